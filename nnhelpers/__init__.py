@@ -1,9 +1,13 @@
-"""The helper package of the course. `import nnhelpers as nn`, and start with network.py."""
+"""The helper package of the course. `import nnhelpers as nn`, and start reading at network.py."""
+
+from importlib import import_module
+from typing import Any
 
 from . import metrics, network
 from .digits import load_digits, load_pretrained
 from .gradcheck import check_gradient, numerical_gradient, relative_error
 from .metrics import precision_recall
+from .training import train
 from .validation import checked
 
 sigmoid = checked(network.sigmoid)
@@ -18,3 +22,28 @@ unroll = checked(network.unroll)
 roll = checked(network.roll)
 accuracy = checked(metrics.accuracy)
 confusion_matrix = checked(metrics.confusion_matrix)
+
+# These load on first use, so that importing the package never waits for matplotlib or Pillow.
+_LAZY = {
+    "check": "exercises",
+    "use": "exercises",
+    "as_digits": "arrays",
+    "read_digits": "files",
+    "read_weights": "files",
+    "save_weights": "files",
+    "read_handwriting": "handwriting",
+    "figure": "plots",
+    "plot_costs": "plots",
+    "plot_digits": "plots",
+    "plot_hidden_units": "plots",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'nnhelpers' has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_LAZY]

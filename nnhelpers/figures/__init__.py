@@ -1,0 +1,1 @@
+"""Diagrams for the lessons, one module a lesson. Layout only: the ideas are in the notebooks."""

@@ -1,0 +1,145 @@
+"""The optimisers behind `train`. Each reports to a Run, which decides when to stop."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import optimize
+
+from .network import layer_sizes, roll, unroll
+from .speedups import Objective, Whitening, whiten
+
+QUIET_SECONDS = 5  # a longer run prints its progress
+UNLIMITED = 2**30
+
+
+class Stop(Exception):
+    """Ends a run from inside any optimiser. The message says why, in plain words."""
+
+
+@dataclass
+class Run:
+    """The record of one minimisation: the best point so far, and the cost after each iteration."""
+
+    objective: Objective
+    thetas: list[np.ndarray]
+    max_iter: int
+    target_cost: float | None
+    callback: Callable[[list[np.ndarray]], object] | None
+    progress: bool
+    cost: float = np.inf
+    gradients: list[np.ndarray] = field(default_factory=list)
+    costs: list[float] = field(default_factory=list)
+    evaluations: list[int] = field(default_factory=list)
+    calls: int = 0
+    met_nan: bool = False
+    next_report: float = field(default_factory=lambda: time.monotonic() + QUIET_SECONDS)
+
+    def evaluate(self, thetas: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
+        """Return the cost and gradient, and remember the point if it is the best so far."""
+        if self.gradients and all(map(np.array_equal, thetas, self.thetas)):
+            return self.cost, self.gradients
+        J, gradients = self.objective(thetas)
+        self.calls += 1
+        if not (np.isfinite(J) and all(np.isfinite(g).all() for g in gradients)):
+            if not self.costs:
+                raise ValueError(
+                    "The cost or gradient is NaN or infinite at the starting weights. Look for "
+                    "log(0) or a division by zero; nn.check(cost_and_gradient) can say more."
+                )
+            self.met_nan = True
+            return 2 * abs(self.costs[0]) + 1, self.gradients  # a wall: the search backs away
+        if J < self.cost:
+            self.thetas, self.cost, self.gradients = thetas, J, gradients
+        return J, gradients
+
+    def record(self, _: object = None) -> None:
+        """Note the start, or the end of an iteration. Raises Stop at the target or the limit."""
+        done = len(self.costs)
+        self.costs.append(self.cost)
+        self.evaluations.append(self.calls)
+        if self.callback is not None:
+            self.callback([theta.copy() for theta in self.thetas])
+        if self.progress and time.monotonic() > self.next_report:
+            print(f"iteration {done} of at most {self.max_iter}: cost {self.cost:.4f}", flush=True)
+            self.next_report = time.monotonic() + QUIET_SECONDS
+        if self.target_cost is not None and self.cost <= self.target_cost:
+            raise Stop(f"Reached the target cost of {self.target_cost:g}.")
+        if done >= self.max_iter:
+            raise Stop(f"Stopped at the limit of {done} iterations. Raise max_iter to go on.")
+
+    def why_no_progress(self) -> str:
+        """Explain an optimiser that gave up of its own accord."""
+        if max(np.abs(g).max() for g in self.gradients) < 1e-3:
+            return "Converged: the gradient is almost zero, and the cost has stopped falling."
+        if self.met_nan:
+            return (
+                "Stopped because the cost or gradient became NaN or infinite. The usual cause is "
+                "log(0), once an output rounds to exactly 0 or 1."
+            )
+        return (
+            "Stalled: the gradient points downhill, but no step that way lowers the cost. Usually "
+            "the gradient does not match the cost; if it does, scale the inputs to about 1."
+        )
+
+
+def gradient_descent(run: Run, step_size: float) -> None:
+    """Step against the gradient, whether or not that lowers the cost."""
+    try:
+        while not run.met_nan:
+            pairs = zip(run.thetas, run.gradients, strict=True)
+            thetas = [theta - step_size * gradient for theta, gradient in pairs]
+            J, gradients = run.evaluate(thetas)
+            if not run.met_nan:
+                run.thetas, run.cost, run.gradients = thetas, J, gradients
+                run.record()
+    except Stop as stop:
+        if run.cost > 1.01 * min(run.costs) or max(run.costs) > 2 * run.costs[0] > 0:
+            raise Stop(f"{stop} The cost rose on the way: try a smaller step_size.") from None
+        raise
+    raise Stop("Stopped because the cost became NaN or infinite. Try a smaller step_size.")
+
+
+def minimise(
+    run: Run, method: str, coordinates: list[Whitening] | None = None, **options: int
+) -> None:
+    """Run a method of scipy.optimize.minimize, whose variable is the move from the best point."""
+    origin, sizes = run.thetas, layer_sizes(run.thetas)
+
+    def objective(vector: np.ndarray) -> tuple[float, np.ndarray]:
+        moves = roll(vector.astype(origin[0].dtype, copy=False), sizes)
+        if coordinates:
+            moves = list(map(Whitening.step, coordinates, moves))
+        J, gradients = run.evaluate(list(map(np.add, origin, moves)))
+        if coordinates:
+            gradients = list(map(Whitening.slope, coordinates, gradients))
+        return J, unroll(gradients).astype(float, copy=False)
+
+    def limited(vector: np.ndarray) -> tuple[float, np.ndarray]:
+        if run.calls >= run.max_iter:  # one TNC iteration can take dozens of evaluations
+            raise Stop(
+                f"Stopped at the limit of {run.max_iter} evaluations, which is what max_iter "
+                "counts under TNC. Raise it to go on."
+            )
+        return objective(vector)
+
+    f, start = limited if method == "TNC" else objective, np.zeros(len(unroll(origin)))
+    optimize.minimize(f, start, jac=True, method=method, callback=run.record, options=options)
+
+
+def textbook(run: Run, name: str) -> None:
+    """Run L-BFGS, CG or TNC as SciPy has them, with their own limits lifted in favour of ours."""
+    if name == "L-BFGS":
+        minimise(run, "L-BFGS-B", maxiter=UNLIMITED, maxfun=UNLIMITED)
+    elif name == "CG":
+        minimise(run, "CG", maxiter=UNLIMITED)
+    else:
+        minimise(run, "TNC", maxfun=UNLIMITED)
+
+
+def whitened_lbfgs(run: Run, X: np.ndarray, lam: float) -> None:
+    """Run L-BFGS in whitened coordinates, fitted again once the hidden units have taken shape."""
+    for iterations in 8, UNLIMITED:
+        coordinates = whiten(run.thetas, X, lam)
+        minimise(run, "L-BFGS-B", coordinates, maxiter=iterations, maxfun=UNLIMITED, maxcor=6)

@@ -1,0 +1,113 @@
+"""Two ways to reach the same cost sooner (lesson 06). Neither changes the cost function."""
+
+import math
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+from scipy import linalg, sparse
+from threadpoolctl import ThreadpoolController
+
+from . import network
+
+Objective = Callable[[list[np.ndarray]], tuple[float, list[np.ndarray]]]
+
+# ---- Fewer evaluations: a change of variables
+
+SAMPLE = 1250  # examples; enough to see which inputs move together
+WIDEST = 1024  # inputs; a full covariance costs the cube of this, so wider layers are only scaled
+
+
+class Whitening:
+    """Coordinates for one theta in which its inputs look centred, uncorrelated and equally large.
+
+    The cost is steep along inputs that move together, and flat along rare ones. Evening that
+    out turns a narrow valley into a round bowl, which takes far fewer steps to descend.
+    """
+
+    def __init__(self, a: np.ndarray, floor: float) -> None:
+        mean = a.mean(axis=0, dtype=float)
+        centred = (a - mean).astype(float, copy=False)
+        if len(mean) <= WIDEST:
+            covariance = centred.T @ centred / len(a)
+            covariance += np.diag(floor + 1e-9 * covariance.diagonal())
+            matrix = linalg.lapack.dtrtri(linalg.cholesky(covariance, lower=True), lower=True)[0]
+        else:
+            matrix = sparse.diags_array(1 / np.sqrt(centred.var(axis=0) + floor))
+        self.mean, self.matrix = mean.astype(a.dtype), matrix.astype(a.dtype)
+
+    def step(self, move: np.ndarray) -> np.ndarray:
+        """Return the change in theta that a move in these coordinates stands for."""
+        weights = move[:, 1:] @ self.matrix
+        return np.column_stack([move[:, 0] - weights @ self.mean, weights])
+
+    def slope(self, gradient: np.ndarray) -> np.ndarray:
+        """Return the gradient in these coordinates: the chain rule through `step`."""
+        weights = (gradient[:, 1:] - np.outer(gradient[:, 0], self.mean)) @ self.matrix.T
+        return np.column_stack([gradient[:, 0], weights])
+
+
+def whiten(thetas: list[np.ndarray], X: np.ndarray, lam: float) -> list[Whitening]:
+    """Return coordinates for each theta, fitted to the inputs that it receives now."""
+    activations = network.forward(thetas[:-1], X[:: math.ceil(len(X) / SAMPLE)])
+    floor = 0.05 + 250 * lam / len(X)  # the penalty curves the cost even where no input varies
+    return [Whitening(a, floor) for a in activations]
+
+
+# ---- Quicker evaluations: a share of the examples for each core
+
+_lock = threading.Lock()
+_limits = ExitStack()
+_running: list[int] = []  # for each run in progress, the threads that the user allows
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Hold matrix products to one thread, and yield how many they were allowed before.
+
+    NumPy's and SciPy's pools otherwise fight each other, and other learners' kernels, for cores.
+    """
+    with _lock:  # the setting is the whole process's, so the last run to end restores it
+        if _running:
+            threads = _running[0]
+        else:
+            blas = ThreadpoolController().select(user_api="blas")
+            allowed = [library["num_threads"] for library in blas.info()]
+            threads = max(allowed, default=os.cpu_count() or 1)
+            _limits.enter_context(blas.limit(limits=1))
+        _running.append(threads)
+    try:
+        yield threads
+    finally:
+        with _lock:
+            _running.pop()
+            if not _running:
+                _limits.close()
+
+
+def in_pieces(
+    X: np.ndarray, y: np.ndarray, lam: float, weights: int, pool: ThreadPoolExecutor
+) -> Objective:
+    """Return network.cost_and_gradient as a weighted mean over pieces of the data.
+
+    The pieces depend on the data alone, so any number of cores gives the same result.
+    """
+    m = len(X)
+    count = min(m, 2 * math.ceil(m / 5000)) if m * weights > 8e6 else 1
+    pieces = list(zip(np.array_split(X, count), np.array_split(y, count), strict=True))
+
+    def share(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> list:
+        fraction = len(X) / m
+        J, gradients = network.cost_and_gradient(thetas, X, y, lam * fraction)
+        return [fraction * part for part in (J, *gradients)]
+
+    def objective(thetas: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
+        others = [pool.submit(share, thetas, *piece) for piece in pieces[1:]]
+        shares = [share(thetas, *pieces[0]), *(other.result() for other in others)]
+        J, *gradients = map(sum, zip(*shares, strict=True))
+        return J, gradients  # type: ignore[return-value]
+
+    return objective
