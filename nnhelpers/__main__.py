@@ -12,7 +12,7 @@ from .digits import bundled
 def copy_lessons(folder: Path) -> tuple[int, int]:
     """Copy the lessons that the folder lacks. Returns how many were copied, and how many kept."""
     folder.mkdir(parents=True, exist_ok=True)
-    lessons = sorted(bundled("notebooks").glob("*.ipynb"))
+    lessons = [*bundled("notebooks").glob("*.ipynb"), bundled("notebooks") / "rise.css"]
     missing = [lesson for lesson in lessons if not os.path.lexists(folder / lesson.name)]
     for lesson in missing:
         with open(folder / lesson.name, "xb") as copy:  # "x" refuses to overwrite
@@ -33,7 +33,7 @@ def main() -> None:
         copied, kept = copy_lessons(folder)
     except OSError as error:
         sys.exit(f"Cannot copy the lessons into {folder}: {error.strerror}. Choose another folder.")
-    print(f"{folder}: copied {copied} lessons, and left {kept} of yours as they were.", flush=True)
+    print(f"{folder}: copied {copied} files, and left {kept} of yours as they were.", flush=True)
     if not arguments.copy_only:
         lab = [sys.executable, "-m", "jupyterlab", str(folder)]
         if sys.platform == "win32":  # which cannot hand its console over to another program

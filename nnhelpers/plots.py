@@ -74,7 +74,7 @@ def draw_tiles(
 
 def _sheet(alt: str, count: int, columns: int | None, labelled: bool) -> tuple[Figure, Axes, int]:
     """Return a figure that fits `count` tiles, its axes, and the number of columns."""
-    columns = columns or (count if count <= 10 else math.ceil(math.sqrt(2 * count) / 5) * 5)
+    columns = columns or min(count, math.ceil(math.sqrt(2 * count) / 10) * 10)
     height = math.ceil(count / columns) * (1.4 if labelled else 1)
     tile = min(6.4 / columns, 3.2 / height, 1.6)
     fig, ax = figure(alt, size=(max(columns * tile, 2) + 0.1, height * tile + 0.1))
