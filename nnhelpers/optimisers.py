@@ -50,7 +50,7 @@ class Run:
                 )
             self.met_nan = True
             return 2 * abs(self.costs[0]) + 1, self.gradients  # a wall: the search backs away
-        if J < self.cost:
+        if self.cost > J:
             self.thetas, self.cost, self.gradients = thetas, J, gradients
         return J, gradients
 
@@ -87,7 +87,7 @@ class Run:
 def gradient_descent(run: Run, step_size: float) -> None:
     """Step against the gradient, whether or not that lowers the cost."""
     try:
-        while not run.met_nan:
+        while not run.met_nan and abs(run.cost) <= 1e9 * (1 + abs(run.costs[0])):
             pairs = zip(run.thetas, run.gradients, strict=True)
             thetas = [theta - step_size * gradient for theta, gradient in pairs]
             J, gradients = run.evaluate(thetas)
@@ -98,7 +98,7 @@ def gradient_descent(run: Run, step_size: float) -> None:
         if run.cost > 1.01 * min(run.costs) or max(run.costs) > 2 * run.costs[0] > 0:
             raise Stop(f"{stop} The cost rose on the way: try a smaller step_size.") from None
         raise
-    raise Stop("Stopped because the cost became NaN or infinite. Try a smaller step_size.")
+    raise Stop("Stopped because the cost blew up or became NaN. Try a smaller step_size.")
 
 
 def minimise(

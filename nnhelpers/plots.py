@@ -84,7 +84,7 @@ def _sheet(alt: str, count: int, columns: int | None, labelled: bool) -> tuple[F
 def plot_digits(
     X: np.ndarray, labels: Sequence | None = None, columns: int | None = None, seed: int = 0
 ) -> Figure:
-    """Show rows of X as pictures, with optional captions. Of more than 400, 100 are drawn by lot."""
+    """Show rows of X as pictures, with optional captions. Of over 400, it shows 100 at random."""
     X = np.atleast_2d(as_finite(X, "X"))
     X = X.reshape(1, -1) if X.shape in ((20, 20), (28, 28)) else X.reshape(len(X), -1)
     captions = None if labels is None else list(np.ravel(labels))
@@ -127,7 +127,11 @@ def plot_costs(
     fig, ax = figure(f"The cost against {by}, on a logarithmic scale")
     for i, (name, run) in enumerate(named.items()):
         costs = run.costs if isinstance(run, Training) else run
-        steps = run.evaluations if by == "evaluations" else range(len(costs))
+        steps = (
+            run.evaluations
+            if isinstance(run, Training) and by == "evaluations"
+            else range(len(costs))
+        )
         ax.semilogy(steps, costs, ("-", "--", "-.", ":")[i % 4], label=str(name), linewidth=2)
     low, high = ax.get_ylim()
     ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))

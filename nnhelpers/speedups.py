@@ -99,15 +99,17 @@ def in_pieces(
     count = min(m, 2 * math.ceil(m / 5000)) if m * weights > 8e6 else 1
     pieces = list(zip(np.array_split(X, count), np.array_split(y, count), strict=True))
 
-    def share(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> list:
+    def share(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarray]:
         fraction = len(X) / m
         J, gradients = network.cost_and_gradient(thetas, X, y, lam * fraction)
-        return [fraction * part for part in (J, *gradients)]
+        return fraction * J, fraction * network.unroll(gradients)
 
     def objective(thetas: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
         others = [pool.submit(share, thetas, *piece) for piece in pieces[1:]]
-        shares = [share(thetas, *pieces[0]), *(other.result() for other in others)]
-        J, *gradients = map(sum, zip(*shares, strict=True))
-        return J, gradients  # type: ignore[return-value]
+        J, gradient = share(thetas, *pieces[0])
+        for other in others:
+            its_cost, its_gradient = other.result()
+            J, gradient = J + its_cost, gradient + its_gradient
+        return J, network.roll(gradient, network.layer_sizes(thetas))
 
     return objective

@@ -131,21 +131,16 @@ def as_thetas(thetas: Any, inputs: int | None = None) -> list[np.ndarray]:
     if any(len(shape) != 2 for shape in shapes):
         raise ValueError(f"The shapes in thetas are {shapes}, which are not all matrices. {rule}.")
 
-    def fit(shapes: list[tuple[int, ...]]) -> bool:
-        return all(b[1] == 1 + a[0] for a, b in zip(shapes, shapes[1:], strict=False))
+    def fit(shapes: list[tuple[int, ...]], inputs: int | None = None) -> bool:
+        widths = [inputs or shapes[0][1] - 1, *(shape[0] for shape in shapes[:-1])]
+        return all(shape[1] == 1 + width for shape, width in zip(shapes, widths, strict=True))
 
-    # Follow the widths through the network, turning each matrix that only fits transposed.
-    turned, width = [], inputs
-    for i, shape in enumerate(shapes):
-        if width is not None and shape[1] != 1 + width and shape[0] == 1 + width:
-            turned.append(i)
-            shape = shape[::-1]
-        width = shape[0]
-    if not turned and not fit(shapes) and fit([shape[::-1] for shape in shapes]):
-        turned = list(range(len(shapes)))
-    if turned:
-        names = " and ".join(f"thetas[{i}].T" for i in turned)
-        raise ValueError(f"The weights, shapes {shapes}, look transposed. {rule}: use {names}.")
+    if fit(shapes, inputs):
+        return thetas
+    for turned in [range(len(shapes)), *([i] for i in range(len(shapes)))]:  # all, or just one
+        if fit([shape[::-1] if i in turned else shape for i, shape in enumerate(shapes)], inputs):
+            names = " and ".join(f"thetas[{i}].T" for i in turned)
+            raise ValueError(f"The weights, shapes {shapes}, look transposed. {rule}: use {names}.")
     if not fit(shapes):
         raise ValueError(
             f"The shapes in thetas, {shapes}, do not fit each other. {rule}, and the first "
