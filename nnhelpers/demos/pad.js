@@ -1,0 +1,110 @@
+// The drawing surface of the pad. It sends the kernel one picture for each stroke or photo.
+
+const SIDE = 280; // of the canvas, in its own pixels
+const PEN = 16;
+const PHOTO_SIDE = 800; // all that read_handwriting uses, and far below the websocket's limit
+
+function add(parent, tag, properties) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+function render({ model, el }) {
+  el.classList.add("nn-sketch");
+  const canvas = add(el, "canvas", { className: "nn-pad", width: SIDE, height: SIDE });
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", "Drawing pad: draw one digit here, or upload a photo");
+  const buttons = add(el, "div");
+  const className = "jupyter-button";
+  const clear = add(buttons, "button", { className, textContent: "Clear" });
+  const upload = add(buttons, "button", { className, textContent: "Upload a photo" });
+  const chooser = add(el, "input", { type: "file", accept: "image/*", hidden: true });
+  const pen = canvas.getContext("2d");
+  Object.assign(pen, { lineWidth: PEN, lineCap: "round", lineJoin: "round" });
+
+  let drawing = null; // the pointer that is down, and where it last was
+  let replace = true; // the example and a photo both give way to the next stroke
+  let queue = Promise.resolve();
+
+  function send(kind, picture) {
+    // Encoding takes a while, and the pictures must arrive in the order they were made.
+    queue = queue.then(async () => {
+      const blob = await picture;
+      model.send({ kind }, undefined, blob ? [await blob.arrayBuffer()] : []);
+    });
+  }
+
+  const asPNG = (source) => new Promise((resolve) => source.toBlob(resolve));
+  const wipe = () => pen.clearRect(0, 0, SIDE, SIDE);
+
+  function line(points) {
+    pen.beginPath();
+    for (const point of points) pen.lineTo(...point);
+    pen.stroke();
+  }
+
+  function place(event) {
+    // Slides scale the canvas. A stroke that leaves it is held just inside the edge.
+    const box = canvas.getBoundingClientRect();
+    const x = (event.clientX - box.left) / box.width;
+    const y = (event.clientY - box.top) / box.height;
+    return [x, y].map((part) => Math.min(Math.max(part * SIDE, PEN), SIDE - PEN));
+  }
+
+  canvas.onpointerdown = (event) => {
+    if (drawing || event.button !== 0) return;
+    event.preventDefault();
+    event.stopPropagation(); // or a slide show would take the stroke for a swipe
+    canvas.setPointerCapture(event.pointerId);
+    if (replace) wipe();
+    replace = false;
+    const at = place(event);
+    drawing = { id: event.pointerId, at };
+    line([at, [at[0] + 0.01, at[1]]]);
+  };
+
+  canvas.onpointermove = (event) => {
+    if (event.pointerId !== drawing?.id) return;
+    event.stopPropagation();
+    const at = place(event);
+    line([drawing.at, at]);
+    drawing.at = at;
+  };
+
+  canvas.onpointerup = canvas.onpointercancel = (event) => {
+    if (event.pointerId !== drawing?.id) return;
+    drawing = null;
+    send("picture", asPNG(canvas));
+  };
+
+  clear.onclick = () => {
+    wipe();
+    send("clear");
+  };
+
+  upload.onclick = () => chooser.click();
+
+  chooser.onchange = async () => {
+    const [file] = chooser.files;
+    if (!file) return;
+    const photo = await createImageBitmap(file).catch(() => null); // upright, going by its EXIF
+    chooser.value = ""; // so that the same file can be chosen again
+    wipe();
+    replace = true;
+    if (!photo) return send("unreadable");
+    const longer = Math.max(photo.width, photo.height);
+    const fit = (side) => [photo.width, photo.height].map((n) => Math.ceil((n * side) / longer));
+    const [width, height] = fit(Math.min(longer, PHOTO_SIDE));
+    const small = Object.assign(document.createElement("canvas"), { width, height });
+    const context = Object.assign(small.getContext("2d"), { imageSmoothingQuality: "high" });
+    context.drawImage(photo, 0, 0, width, height);
+    photo.close();
+    const [across, down] = fit(SIDE);
+    pen.imageSmoothingQuality = "high";
+    pen.drawImage(small, (SIDE - across) / 2, (SIDE - down) / 2, across, down);
+    send("picture", asPNG(small));
+  };
+
+  line(model.get("example"));
+}
+
+export default { render };

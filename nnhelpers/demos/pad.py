@@ -1,0 +1,116 @@
+"""Lesson 08: draw a digit or upload a photo, and see what the network makes of it."""
+
+import io
+from pathlib import Path
+
+import anywidget
+import ipywidgets as widgets
+import numpy as np
+import traitlets
+from PIL import Image, ImageDraw
+
+from ..digits import load_pretrained
+from ..handwriting import read_handwriting
+from ..network import forward, layer_sizes, predict
+from ..plots import BLUE, GREY, INK, figure
+from ..validation import as_thetas
+from .base import Demo
+
+SIDE, PEN = 280, 16  # as in pad.js
+EXAMPLE = [  # a 3, as the (x, y) points of one stroke
+    (88, 68), (108, 54), (134, 48), (160, 52), (178, 66), (182, 86), (172, 106), (152, 122),
+    (124, 134), (154, 136), (178, 146), (192, 166), (192, 190), (178, 212), (154, 226),
+    (124, 230), (98, 224), (80, 210),
+]  # fmt: skip
+MESSAGES = {
+    "clear": "Draw one digit, or upload a photo of one.",
+    "unreadable": "The browser cannot open that file as a picture. Export it as JPEG or PNG.",
+}
+
+
+class Sketch(anywidget.AnyWidget):
+    """The canvas and its buttons. Each stroke or photo comes back as one message with a PNG."""
+
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text("utf-8")
+    example = traitlets.List(EXAMPLE).tag(sync=True)
+
+
+class Reading(anywidget.AnyWidget):
+    """A line of plain text, which a screen reader announces when it changes."""
+
+    _esm = """export default { render({ model, el }) {
+        el.classList.add("nn-reading");
+        el.setAttribute("role", "status");
+        const show = () => (el.textContent = model.get("text"));
+        model.on("change:text", show);
+        show();
+    } };"""
+    text = traitlets.Unicode().tag(sync=True)
+
+
+class Pad(Demo):
+    """A drawing pad for a network with 400 inputs and 10 outputs; by default the pretrained one.
+
+    It keeps `x`, shape (400,), `outputs`, shape (10,), and `digit`. With no digit on the pad,
+    the first two are zero and `digit` is None. `reading.text` says the same in words.
+    """
+
+    def __init__(self, thetas: list[np.ndarray] | None = None) -> None:
+        self.thetas = load_pretrained() if thetas is None else as_thetas(thetas)
+        sizes = layer_sizes(self.thetas)
+        if (sizes[0], sizes[-1]) != (400, 10):
+            raise ValueError(f"The pad needs 400 inputs and 10 outputs, but the sizes are {sizes}.")
+        alt = "A drawn digit as the network sees it, 20 by 20 pixels, beside the ten outputs"
+        fig, (seen, bars) = figure(alt, 1, 2, (4.7, 2.3), width_ratios=[1, 1.3])
+        self._pixels = seen.imshow(np.zeros((20, 20)), cmap=INK, vmin=0, vmax=1)
+        seen.set(xticks=[], yticks=[], xlabel="20 × 20 pixels")
+        seen.set_title("what it sees", size=11)
+        seen.spines[:].set_visible(True)
+        self._bars = bars.bar(range(10), 0)
+        bars.set(xticks=range(10), yticks=[0, 0.5, 1], ylim=(0, 1), xlabel="digit", ylabel="output")
+        self._title = bars.set_title("", size=11)
+
+        self.sketch, self.reading = Sketch(), Reading()
+        self.sketch.on_msg(self._receive)
+        self._read(_example())
+        super().__init__(fig, [self._pixels, *seen.spines.values(), *self._bars, self._title])
+        width = self.image.layout.width
+        result = widgets.VBox([self.image, self.reading], layout={"width": width})
+        self.widget = widgets.HBox([self.sketch, result], layout={"flex_flow": "row wrap"})
+        self.widget.layout.grid_gap = "12px"
+
+    def update(self) -> None:
+        self._pixels.set_data(self.x.reshape(20, 20))
+        for digit, bar in enumerate(self._bars):
+            bar.set(height=self.outputs[digit], facecolor=BLUE if digit == self.digit else GREY)
+        self._title.set_text("no digit" if self.digit is None else f"it reads {self.digit}")
+
+    def _receive(self, _: Sketch, content: dict, buffers: list[memoryview]) -> None:
+        if content["kind"] == "picture":
+            self._read(io.BytesIO(buffers[0]))
+        else:
+            self._blank(MESSAGES[content["kind"]])
+        self.redraw()
+
+    def _read(self, picture: io.BytesIO) -> None:
+        try:
+            self.x = read_handwriting(picture)
+        except ValueError as error:
+            return self._blank(str(error))
+        self.outputs = forward(self.thetas, self.x[None])[-1][0]
+        self.digit: int | None = int(predict(self.thetas, self.x[None])[0])
+        output = self.outputs[self.digit]
+        self.reading.text = f"The network reads {self.digit}, with an output of {output:.2f}."
+
+    def _blank(self, message: str) -> None:
+        self.x, self.outputs, self.digit = np.zeros(400), np.zeros(10), None
+        self.reading.text = message
+
+
+def _example() -> io.BytesIO:
+    """Return a PNG of the stroke that the canvas starts with."""
+    canvas, png = Image.new("L", (SIDE, SIDE), "white"), io.BytesIO()
+    ImageDraw.Draw(canvas).line(EXAMPLE, "black", PEN, joint="curve")
+    canvas.save(png, "png")
+    return png
