@@ -1,0 +1,168 @@
+"""The inputs on which exercises are tried. A case maps names to values, and is always the same."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import network
+
+Case = dict[str, Any]
+
+
+class Size(NamedTuple):
+    """Sizes all differ, even with a bias unit added, so no wrong product fits by luck."""
+
+    inputs: int = 6
+    hidden: int = 3
+    classes: int = 5
+    m: int = 13
+
+
+def draw(*shape: int, seed: int = 0) -> np.ndarray:
+    return np.random.default_rng([seed, *shape]).normal(size=shape)
+
+
+def one_network(sizes: tuple[int, ...], m: int, lam: float, gentle: bool = False) -> Case:
+    """Return thetas, X, y and lam. Every class occurs in y, if m allows."""
+    shapes = zip(sizes[1:], sizes[:-1], strict=True)
+    thetas = [draw(out, 1 + into) * 2 / np.sqrt(1 + into) for out, into in shapes]
+    if gentle:  # the last z stays between 0 and 1, so even a missing sigmoid leaves a finite cost
+        thetas = [0.3 + 0.2 * np.tanh(theta) for theta in thetas]
+        for theta in thetas:
+            theta[:, 1:] = (theta[:, 1:] - 0.27) * 2 / theta.shape[1]
+    y = np.random.default_rng(m).permutation(m) % sizes[-1]
+    return {"thetas": thetas, "X": draw(m, sizes[0], seed=1), "y": y, "m": m, "lam": lam}
+
+
+def networks(size: Size) -> list[Case]:
+    """Return networks with one hidden layer. The first two differ only in thetas and lam."""
+    *sizes, m = size
+    # Sizes that were changed from the usual ones are under test, so the last case keeps them.
+    *others, few = (
+        b if a == usual else a for a, usual, b in zip(size, Size(), (2, 7, 4, 11), strict=True)
+    )
+    return [
+        one_network(tuple(sizes), m, 2.7, gentle=True),
+        one_network(tuple(sizes), m, 0.6),
+        one_network(tuple(others), few, 7),
+    ]
+
+
+def batches(size: Size) -> list[Case]:
+    """Return those networks, and a batch that lacks the last class, as a small batch may."""
+    cases = networks(size)
+    return [*cases, cases[-1] | {"y": cases[-1]["y"] % 3}]
+
+
+def deep_networks(size: Size) -> list[Case]:
+    depths = [(size.inputs, 8, 2, size.classes), (size.inputs, 2, 8, 3, size.classes)]
+    return [*batches(size), *(one_network(sizes, size.m, 1.9) for sizes in depths)]
+
+
+def crowds(size: Size) -> list[Case]:
+    """Return networks with enough examples, and enough variety, for a ranking to show a slip."""
+    cases = networks(size._replace(m=max(size.m, 150)))[1:]
+    for case, unit, count in zip(cases, (1, 0), (12, 9), strict=True):
+        first, last = case["thetas"]
+        last[:, 1:] *= 3
+        last[:, 0] -= network.weighted_input(last, network.layer(first, case["X"])).mean(axis=0)
+        case.update(unit=unit, count=count)
+    return cases
+
+
+def layers(size: Size) -> list[Case]:
+    return [
+        {"theta": c["thetas"][0], "a": c["X"], "thetas": c["thetas"][:1], "X": c["X"]}
+        for c in networks(size)
+    ]
+
+
+def outputs(size: Size) -> list[Case]:
+    """Return the last layer of each network, with its targets and an error to pass back."""
+    cases = []
+    for case in networks(size):
+        (first, theta), X = case["thetas"], case["X"]
+        z = network.weighted_input(first, X)
+        h = network.layer(theta, a := network.sigmoid(z))
+        Y = network.one_hot(case["y"], len(theta))
+        values = {"z": z, "a": a, "theta": theta, "h": h, "Y": Y, "next_error": h - Y}
+        cases.append(values | {"m": len(X), "last_z": network.weighted_input(theta, a)})
+    return cases
+
+
+def labels(size: Size) -> list[Case]:
+    return [{"y": c["y"], "classes": len(c["thetas"][-1])} for c in batches(size)[1:]]
+
+
+def numbers(size: Size) -> list[Case]:
+    return [{"z": z} for z in (2 * draw(3, 4), np.array([-6.0, 0.0, 0.3, 5.0]), 0.7)]
+
+
+def vectors(size: Size) -> list[Case]:
+    return [
+        c | {"vector": network.unroll(c["thetas"]), "sizes": network.layer_sizes(c["thetas"])}
+        for c in networks(size)[1:]
+    ]
+
+
+def curves(size: Size) -> list[Case]:
+    """Return a function whose inputs interact. A large eps shows which difference was taken."""
+
+    def f(x: np.ndarray) -> float:
+        return float(np.sin(np.arange(1, np.size(x) + 1) @ np.ravel(x)) + np.sum(np.power(x, 3)))
+
+    return [{"f": f, "x": draw(n), "eps": eps} for n, eps in ((4, 0.1), (6, 0.03), (3, 1e-4))]
+
+
+def pairs(size: Size) -> list[Case]:
+    return [{"a": draw(n), "b": draw(n) + gap * draw(n, seed=1)} for n, gap in ((5, 2), (8, 1e-3))]
+
+
+def descents(size: Size) -> list[Case]:
+    def descent(case: Case, step_size: float, steps: int) -> Case:
+        def f(thetas: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
+            thetas = [np.asarray(theta) for theta in thetas]
+            return network.cost_and_gradient(thetas, case["X"], case["y"], case["lam"])
+
+        return {"f": f, "thetas": case["thetas"], "step_size": step_size, "steps": steps}
+
+    return list(map(descent, networks(size)[1:], (0.3, 0.8), (4, 3)))
+
+
+def pictures(size: Size) -> list[Case]:
+    return [{"theta": draw(units, 401), "unit": unit} for units, unit in ((25, 3), (7, 0))]
+
+
+def predictions(size: Size) -> list[Case]:
+    cases = []
+    for classes, m in (size.classes, 60), (size.classes, 3), (10, 200):
+        y, predicted = np.random.default_rng(m).integers(classes - (m == 3), size=(2, m))
+        cases.append({"y": y, "predicted": predicted, "classes": classes})
+    return cases
+
+
+def confusions(size: Size) -> list[Case]:
+    counts = np.random.default_rng(0).integers(1, 30, (size.classes, size.classes))
+    return [{"confusion": c} for c in (counts, np.array([[1, 0, 0], [0, 4, 3], [0, 2, 9]]))]
+
+
+def scores(size: Size) -> list[Case]:
+    """Return rows of z. The last case has rows too large, and too small, for a plain e^z."""
+    far = draw(3, 4) + np.array([[1000], [0], [-1000]])
+    far[1] *= 900
+    return [{"z": z} for z in (2 * draw(size.m, size.classes), draw(2, 7), far)]
+
+
+def errors(size: Size) -> list[Case]:
+    return [{"error": draw(*shape), "z": draw(*shape, seed=1)} for shape in ((7, 4), (3, 9))]
+
+
+def adam_states(size: Size) -> list[Case]:
+    """Return a later step, a first step, and a step so small that the 1e-8 matters."""
+    cases = []
+    for t, scale, step_size in (4, 1, 0.3), (1, 1, 0.05), (9, 1e-8, 0.2):
+        theta, gradient, mean, root = draw(4, 3, 5, seed=t)
+        past = scale * (t > 1)
+        state = {"gradient": scale * gradient, "mean": past * mean, "square": (past * root) ** 2}
+        cases.append(state | {"theta": theta, "t": t, "step_size": step_size})
+    return cases

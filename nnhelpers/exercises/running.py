@@ -1,0 +1,120 @@
+"""Call a learner's function so that nothing it does, short of running for ever, escapes."""
+
+import copy
+import dis
+import inspect
+import io
+import linecache
+import random
+import re
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from .verdict import Finding
+
+EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+
+
+class NotAttempted(Exception):
+    """The function is still a stub."""
+
+
+class Failed(Exception):
+    """The function gave nothing that can be judged."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+class Sink(io.TextIOBase):
+    """Swallows printing, and remembers whether there was any."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+@contextmanager
+def quietly() -> Iterator[Sink]:
+    """Hide printing and warnings, and put the global random generators back afterwards."""
+    sink, states = Sink(), (random.getstate(), np.random.get_bit_generator().state)
+    hidden = warnings.catch_warnings(action="ignore")
+    try:
+        with redirect_stdout(sink), redirect_stderr(sink), hidden, np.errstate(all="ignore"):
+            yield sink
+    finally:
+        random.setstate(states[0])
+        np.random.get_bit_generator().state = states[1]
+
+
+class Learner:
+    """A function under test. Calls get copies of their arguments, and note any change to them."""
+
+    def __init__(self, function: Callable, parameters: list[str]) -> None:
+        self.function, self.parameters = function, parameters
+        self.changed: set[str] = set()
+
+    def __call__(self, *arguments: Any) -> Any:
+        copies = copy.deepcopy(arguments)
+        try:
+            result = self.function(*copies)
+        except NotImplementedError:
+            raise NotAttempted from None
+        except (Exception, SystemExit) as error:  # an interrupt is neither, and gets through
+            raise Failed(self.explain(error)) from None
+        if result is ... or (result is None and is_empty(self.function)):
+            raise NotAttempted
+        if result is None:
+            raise Failed(Finding("Your function returns None. Does it end with a `return` line?"))
+        for name, before, after in zip(self.parameters, arguments, copies, strict=False):
+            if not unchanged(before, after):
+                self.changed.add(name)
+        return copy.deepcopy(result) if isinstance(result, list | tuple | np.ndarray) else result
+
+    def explain(self, error: BaseException) -> Finding:
+        """Point at the deepest line of the learner's own, with the shapes of the arrays on it."""
+        message = re.sub(" at 0x[0-9a-f]+", "", f"{type(error).__name__}: {error}".strip())
+        message = message if len(message) < 300 else message[:300] + " ..."
+        frames = list(traceback.walk_tb(error.__traceback__))[1:]
+        if not frames and isinstance(error, TypeError):
+            wanted = f"({', '.join(self.parameters)})"
+            return Finding(f"Your function must take the arguments `{wanted}`.", quote=message)
+        home = getattr(inspect.unwrap(self.function), "__globals__", None)
+        frame, number = ([f for f in frames if f[0].f_globals is home] or frames or [(None, 0)])[-1]
+        if frame is None:
+            return Finding("Your function stopped with an error.", quote=message)
+        line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
+        values = frame.f_globals | dict(frame.f_locals)
+        names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", line) or frame.f_locals)
+        shapes = [f"{name} is {shape}" for name in names if (shape := shape_of(values.get(name)))]
+        quote = [f"line {number}: {line}", message, shapes and f"Shapes: {', '.join(shapes[:8])}"]
+        text = "Your function stopped with an error when tried on a small example."
+        return Finding(text, quote="\n".join(str(part) for part in quote if part))
+
+
+def shape_of(value: Any) -> str:
+    if isinstance(value, list | tuple) and value and isinstance(value[0], np.ndarray):
+        return f"[{', '.join(map(shape_of, value[:5]))}]"
+    return str(value.shape) if isinstance(value, np.ndarray) else ""
+
+
+def is_empty(function: Callable) -> bool:
+    """Return whether a function does nothing at all, as with a body of `...` or `pass`."""
+    code = getattr(function, "__code__", None)
+    return code is not None and {op.opname for op in dis.get_instructions(code)} <= EMPTY_BODY
+
+
+def unchanged(before: Any, after: Any) -> bool:
+    if isinstance(before, list):
+        return len(before) == len(after) and all(map(unchanged, before, after))
+    if isinstance(before, np.ndarray):  # a nudge that was undone may leave a rounding error
+        same_shape = before.shape == np.shape(after)
+        return same_shape and bool(np.all(np.abs(before - after) <= 1e-12 * np.abs(before)))
+    return True
