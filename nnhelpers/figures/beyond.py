@@ -1,0 +1,55 @@
+"""Figures for lesson 10: two activations, paths down a valley, and each idea's accuracy."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..network import sigmoid, sigmoid_gradient
+from ..plots import BLUE, GREY, RED, figure
+
+
+def activations(relu: Callable) -> Figure:
+    """Plot the sigmoid and ReLU, and beside them their slopes."""
+    fig, (left, right) = figure("The sigmoid and ReLU, and their slopes", 1, 2, size=(6.8, 2.2))
+    z = np.linspace(-4, 4, 800)
+    left.plot(z, sigmoid(z), "--", color=BLUE, linewidth=2, label="sigmoid")
+    left.plot(z, relu(z), color=RED, linewidth=2, label="ReLU")
+    right.plot(z, sigmoid_gradient(z), "--", color=BLUE, linewidth=2)
+    for side in z[z < 0], z[z > 0]:  # apart, since the slope jumps at 0
+        right.plot(side, np.gradient(relu(side), side), color=RED, linewidth=2)
+    left.set(xlabel="$z$", ylabel="activation $g(z)$", ylim=(-0.1, 2.5))
+    right.set(xlabel="$z$", ylabel="slope $g'(z)$", yticks=[0, 0.25, 0.5, 0.75, 1])
+    left.legend(frameon=False)
+    return fig
+
+
+def valley(curvatures: np.ndarray, paths: Mapping[str, list[np.ndarray]]) -> Figure:
+    """Draw named paths over the contours of J = sum(curvatures * theta**2) / 2, in two weights."""
+    alt = "Paths down a narrow valley, by " + " and ".join(paths)
+    fig, axes = figure(alt, 1, len(paths), size=(7, 2.1), sharey=True)
+    first, second = np.meshgrid(np.linspace(-4.4, 1.4, 200), np.linspace(-1.3, 1.3, 200))
+    J = (curvatures[0] * first**2 + curvatures[1] * second**2) / 2
+    for ax, (name, path) in zip(axes, paths.items(), strict=True):
+        ax.contour(first, second, np.sqrt(J), 10, colors=GREY, linewidths=0.5)
+        ax.plot(*np.transpose(path), "o-", color=RED, markersize=3, linewidth=1)
+        ax.plot(0, 0, "*", color="black", markersize=11)
+        ax.set(xlabel=r"$\theta_1$", title=name)
+    axes[0].set_ylabel(r"$\theta_2$")
+    return fig
+
+
+def ladder(results: Mapping[str, np.ndarray], reference: np.ndarray, margin: Callable) -> Figure:
+    """Plot each network's error rate and its margin. Each array is 1 where a digit was right."""
+    alt = "The validation error rate after each change, beside that of lesson 08's network"
+    fig, ax = figure(alt, size=(6.8, 2.9))
+    for row, right in enumerate(results.values()):
+        error, spread = 100 * (1 - right.mean()), 100 * margin(right)
+        ax.barh(row, error, 0.65, xerr=spread, color=BLUE, capsize=3)
+        ax.text(1.01, row, f"{error:.1f}%", va="center", transform=ax.get_yaxis_transform())
+    ax.axvline(100 * (1 - reference.mean()), linestyle="--", color=RED, label="lesson 08")
+    ax.set_yticks(range(len(results)), list(results))
+    ax.set_xlabel("validation digits misread (%)")
+    ax.invert_yaxis()
+    ax.legend(frameon=False, loc="lower right")
+    return fig
