@@ -94,7 +94,16 @@ def run_all(page: Page) -> None:
 
 
 def open_deck(page: Page, name: str) -> None:
-    """Open a notebook as a RISE deck, and wait for its styles, maths and pictures."""
+    """Do as a lecturer does: run the lesson, save it, and open it as a RISE deck."""
+    open_lesson(page, name)
+    run_all(page)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    demos = page.evaluate(
+        "jupyterapp.shell.currentWidget.model.toString().split('widget-view+json').length - 1"
+    )
     page.goto(f"rise/{name}")
     page.wait_for_selector(".reveal.ready section.present")
+    page.wait_for_function(
+        "n => document.querySelectorAll('img.widget-image').length >= n", arg=demos
+    )
     page.wait_for_load_state("networkidle")
