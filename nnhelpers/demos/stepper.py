@@ -1,0 +1,202 @@
+"""Lesson 04: forward and then backward through a 2-2-1 network, one calculation at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from ..figures import backpropagation as draw
+from ..figures.backpropagation import BOXES, CENTRED, EXAMPLE, SMALL, WEIGHTS, number
+from ..network import cost_and_gradient, hidden_error, output_error
+from ..plots import BLUE, GREY, RED
+from .base import Demo
+
+SYMBOL = {name: symbol.strip("$+") for name, (symbol, _) in BOXES.items()}
+ERROR = {"z1": r"\delta^{(2)}_1", "z2": r"\delta^{(2)}_2", "z3": r"\delta^{(3)}"}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One calculation. It finds a box's value, or the loss's slope in a box or in a weight."""
+
+    backward: bool
+    target: str | tuple[str, str]  # a box, or the edge that carries a weight
+    result: float
+    edges: list[tuple[str, str]]
+    words: str
+    formula: str
+    working: str  # the formula's right-hand side, with the numbers in it
+
+
+def _theta(edge: tuple[str, str]) -> str:
+    return r"\Theta^{{({})}}_{{{}{}}}".format(*WEIGHTS[edge])
+
+
+def _factor(value: float) -> str:
+    shown = number(round(value, 3), "g")
+    return f"({shown})" if value < 0 else shown
+
+
+def _forward_steps(weight: dict, value: dict[str, float], y: int) -> Iterator[Step]:
+    for z, a in ("z1", "a1"), ("z2", "a2"), ("z3", "h"):
+        bias, *edges = (edge for edge in WEIGHTS if edge[1] == z)
+        terms = [_theta(bias), *(_theta(edge) + SYMBOL[edge[0]] for edge in edges)]
+        products = [f"{_factor(weight[edge])} × {_factor(value[edge[0]])}" for edge in edges]
+        formula = f"{SYMBOL[z]} = {' + '.join(terms)}"
+        working = " + ".join([number(weight[bias], ".3g"), *products])
+        yield Step(
+            False, z, value[z], [bias, *edges], "add up the weighted inputs", formula, working
+        )
+        formula, working = f"{SYMBOL[a]} = g({SYMBOL[z]})", f"g({number(value[z])})"
+        yield Step(False, a, value[a], [(z, a)], "apply the sigmoid", formula, working)
+    formula = r"\ell = -\log h" if y else r"\ell = -\log(1 - h)"
+    working = f"−log({'' if y else '1 − '}{value['h']:.3f})"
+    words = f"score the output against y = {y}"
+    yield Step(False, "loss", value["loss"], [("h", "loss")], words, formula, working)
+
+
+def _backward_steps(
+    thetas: list[np.ndarray], weight: dict, value: dict[str, float], y: int
+) -> Iterator[Step]:
+    x, a = np.array([[value["x1"], value["x2"]]]), np.array([[value["a1"], value["a2"]]])
+    last = output_error(np.array([[value["h"]]]), np.array([[y]]))
+    error = dict(zip(ERROR, [*hidden_error(last, thetas[1], a)[0], last.item()], strict=True))
+    _, gradients = cost_and_gradient(thetas, x, np.array([y]))
+
+    def weights_into(z: str) -> Iterator[Step]:
+        for edge, (layer, j, k) in WEIGHTS.items():
+            if edge[1] == z:
+                words = "error × the weight's input" if k else "a bias's input is 1"
+                formula = (
+                    rf"\partial\ell/\partial{_theta(edge)} = {ERROR[z]} \times {SYMBOL[edge[0]]}"
+                )
+                working = f"{number(error[z])} × {_factor(value[edge[0]])}"
+                yield Step(
+                    True, edge, gradients[layer - 1][j - 1, k], [edge], words, formula, working
+                )
+
+    edges, working = [("z3", "h"), ("h", "loss")], f"{value['h']:.3f} − {y}"
+    yield Step(
+        True, "z3", error["z3"], edges, "the output's error", f"{ERROR['z3']} = h - y", working
+    )
+    yield from weights_into("z3")
+    for z, unit in ("z1", "a1"), ("z2", "a2"):
+        edge, partial = (unit, "z3"), rf"\partial\ell/\partial {SYMBOL[unit]}"
+        slope, shown = error["z3"] * weight[edge], f"{value[unit]:.3f}"
+        formula = rf"{partial} = {ERROR['z3']} \times {_theta(edge)}"
+        working = f"{number(error['z3'])} × {_factor(weight[edge])}"
+        yield Step(True, unit, slope, [edge], "carry the error through a weight", formula, working)
+        formula = rf"{ERROR[z]} = {partial} \times {SYMBOL[unit]}(1 - {SYMBOL[unit]})"
+        working = f"{number(slope)} × {shown} × (1 − {shown})"
+        yield Step(True, z, error[z], [(z, unit)], "carry it through the sigmoid", formula, working)
+        yield from weights_into(z)
+
+
+class Stepper(Demo):
+    """Step through a 2-2-1 network, for one example x of shape (2,) whose target y is 0 or 1.
+
+    It keeps all the `steps`, and what is known so far: `values` by box, and `slopes` by box or
+    edge. It starts where the lesson's working by hand stops, before the second hidden unit.
+    """
+
+    def __init__(
+        self, thetas: list[np.ndarray] = SMALL, x: np.ndarray = EXAMPLE, y: int = 1
+    ) -> None:
+        value = draw.small_values(thetas, x, y)
+        weight = {edge: thetas[layer - 1][j - 1, k] for edge, (layer, j, k) in WEIGHTS.items()}
+        self._given = {name: value[name] for name in ("x1", "x2")}
+        self.steps = [*_forward_steps(weight, value, y), *_backward_steps(thetas, weight, value, y)]
+
+        alt = "One step of backpropagation through a 2-2-1 network, with its formula and numbers"
+        fig, ax = draw.board(alt, 2.6, below=1.45)
+        self._values, self._weights = draw.draw_small(ax, thetas, tip="-")
+        ax.text(6.92, 2.4, "in each box: its value", color=BLUE, ha="right")
+        ax.text(6.92, 2.18, r"under it: the slope of $\ell$", color=RED, ha="right")
+        ax.axhline(0, color=draw.PALE, linewidth=1)
+        self._slopes = {}
+        for name in "z1", "z2", "a1", "a2", "z3":
+            across, up = BOXES[name][1]
+            self._slopes[name] = ax.text(across, up - 0.4, "", color=RED, **CENTRED)
+        self._slopes |= self._draw_gradient(ax)
+        self._arrows = [
+            draw.arrow(ax, (0, 0), (1, 1), linewidth=3, mutation_scale=14) for _ in range(3)
+        ]
+        self._labels = [ax.text(0, 0, "", bbox=draw.ON_WHITE, **CENTRED) for _ in self._arrows]
+        self._frames = {name: draw.box(ax, BOXES[name][1], linewidth=2.5) for name in self._values}
+        self._words = ax.text(0.08, -0.26, "", size=11)
+        self._working = ax.text(0.08, -1.22, "", size=12)
+
+        # Laying out mathematics is slow, so each formula becomes an outline once, in advance.
+        self._outlines = [TextPath((0, 0), f"${step.formula}$", size=14) for step in self.steps]
+        to_place = Affine2D().scale(1 / 72).translate(0.08, -0.78) + ax.transData
+        self._formula = PathPatch(self._outlines[0], color="black", linewidth=0, transform=to_place)
+        ax.add_artist(self._formula)
+
+        slider = widgets.IntSlider(len(self.steps) - 5, 1, len(self.steps), description="step")
+        slider.layout.width = "420px"
+        back, onward = widgets.Button(description="Back"), widgets.Button(description="Next")
+        back.on_click(lambda _: slider.set_trait("value", slider.value - 1))
+        onward.on_click(lambda _: slider.set_trait("value", slider.value + 1))
+        marks = [*self._arrows, *self._frames.values(), self._formula]
+        texts = [*self._labels, *self._values.values(), *self._slopes.values()]
+        moving = [*marks, *texts, self._words, self._working]
+        super().__init__(fig, moving, back=back, next=onward, step=slider)
+
+    @staticmethod
+    def _draw_gradient(ax: Axes) -> dict:
+        """Draw the gradient's two matrices, and return a blank text for each weight's slope."""
+        tops = {1: -0.27, 2: -1.0}
+        for layer, rows in (1, 2), (2, 1):
+            top, bottom = tops[layer] + 0.15, tops[layer] + 0.13 - 0.28 * rows
+            name = rf"$\dfrac{{\partial\ell}}{{\partial\Theta^{{({layer})}}}}$"
+            ax.text(4.65, (top + bottom) / 2, name, **CENTRED)
+            for side, tip in (4.98, 5.04), (6.94, 6.88):
+                ax.plot([tip, side, side, tip], [top, top, bottom, bottom], color=GREY, linewidth=1)
+        return {
+            edge: ax.text(
+                5.56 + 0.63 * k,
+                tops[layer] - 0.28 * (j - 1),
+                "",
+                color=RED,
+                ha="right",
+                va="center",
+            )
+            for edge, (layer, j, k) in WEIGHTS.items()
+        }
+
+    def update(self, step: int) -> None:
+        *_, now = done = self.steps[:step]
+        self.values = self._given | {s.target: s.result for s in done if not s.backward}
+        self.slopes = {s.target: s.result for s in done if s.backward}
+        colour = RED if now.backward else BLUE
+        # A weight's slope comes from the boxes at both ends of its edge, and travels no further.
+        framed, tip = (now.edges[0], "-") if now.target in WEIGHTS else ((now.target,), "-|>")
+
+        for name, text in self._values.items():
+            text.set_text(number(self.values[name]) if name in self.values else "")
+            self._frames[name].set(visible=name in framed, color=colour)
+        for target, text in self._slopes.items():
+            shown = (
+                number(self.slopes[target]) if target in self.slopes else "?" * (target in WEIGHTS)
+            )
+            text.set(text=shown, weight="bold" if target == now.target else "normal")
+        for pointer, label, edge in zip_longest(self._arrows, self._labels, now.edges):
+            pointer.set(visible=edge is not None, color=colour, arrowstyle=tip)
+            label.set_visible(edge in WEIGHTS)
+            if edge in WEIGHTS:  # the arrow covers this weight, so write it again on top
+                under = self._weights[edge]
+                label.set(text=under.get_text(), position=under.get_position())
+            if edge:
+                ends = draw.between(BOXES[edge[0]][1], BOXES[edge[1]][1])
+                pointer.set_positions(*(ends[::-1] if now.backward else ends))
+        self._words.set(
+            text=f"{'Backward' if now.backward else 'Forward'}: {now.words}", color=colour
+        )
+        self._formula.set_path(self._outlines[step - 1])
+        self._working.set_text(f"= {now.working} = {number(now.result)}")

@@ -1,0 +1,301 @@
+"""Figures for lesson 04. Values travel to the right in blue, and slopes to the left in red."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
+from matplotlib.text import Text
+
+from ..network import cross_entropy_from_z, forward, predict, weighted_input
+from ..plots import BLUE, GREY, INK, RED, SIGNED, draw_tiles, figure
+
+Point = tuple[float, float]
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
+ON_WHITE = {"color": "white", "pad": 1}
+PALE = "#C8C8C8"
+HALF = 0.27  # of a box's width, in inches
+
+# The 2-2-1 network that the lesson works by hand, and its one example.
+SMALL = [np.array([[-0.5, 0.6, -0.4], [0.3, -0.8, 0.6]]), np.array([[-1.3, 1.8, -1.6]])]
+EXAMPLE = np.array([2.0, 0.5])
+
+BOXES = {  # name: symbol, centre
+    "bias1": ("+1", (0.35, 2.35)),
+    "x1": ("$x_1$", (0.35, 1.5)),
+    "x2": ("$x_2$", (0.35, 0.55)),
+    "z1": ("$z^{(2)}_1$", (2.3, 1.6)),
+    "z2": ("$z^{(2)}_2$", (2.3, 0.55)),
+    "bias2": ("+1", (3.25, 2.35)),
+    "a1": ("$a^{(2)}_1$", (3.25, 1.6)),
+    "a2": ("$a^{(2)}_2$", (3.25, 0.55)),
+    "z3": ("$z^{(3)}$", (4.75, 1.3)),
+    "h": ("$h$", (5.7, 1.3)),
+    "loss": (r"$\ell$", (6.65, 1.3)),
+}
+WEIGHTS = {  # edge: the (l, j, k) of its weight, numbered as in the formulas
+    (source, target): (layer, j, k)
+    for layer, targets, sources in [
+        (1, ["z1", "z2"], ["bias1", "x1", "x2"]),
+        (2, ["z3"], ["bias2", "a1", "a2"]),
+    ]
+    for (j, target), (k, source) in product(enumerate(targets, 1), enumerate(sources))
+}
+EDGES = [*WEIGHTS, ("z1", "a1"), ("z2", "a2"), ("z3", "h"), ("h", "loss")]
+
+
+def number(value: float, form: str = ".3f") -> str:
+    """Format a number with a true minus sign."""
+    return format(value, form).replace("-", "−")
+
+
+def small_values(thetas: list[np.ndarray], x: np.ndarray, y: int) -> dict[str, float]:
+    """Return the number in each box of the 2-2-1 network."""
+    _, a, h = forward(thetas, x[None])
+    z, z3 = weighted_input(thetas[0], x[None]), weighted_input(thetas[1], a)
+    numbers = [1, *x, *z[0], 1, *a[0], *z3[0], *h[0], cross_entropy_from_z(z3, np.array([[y]]))]
+    return dict(zip(BOXES, map(float, numbers), strict=True))
+
+
+def board(alt: str, height: float, below: float = 0) -> tuple[Figure, Axes]:
+    """Return a blank figure 7 inches wide, measured in inches, that reaches `below` under 0."""
+    fig, ax = figure(alt, size=(7, height + below))
+    fig.set_layout_engine("none")
+    ax.set(position=(0, 0, 1, 1), xlim=(0, 7), ylim=(-below, height))
+    ax.set_axis_off()
+    return fig, ax
+
+
+def arrow(ax: Axes, start: Point, end: Point, colour: str = GREY, **style: Any) -> Any:
+    """Draw an arrow and return it."""
+    plain: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": 0, "shrinkB": 0}
+    return ax.add_patch(FancyArrowPatch(start, end, color=colour, **(plain | style)))
+
+
+def box(ax: Axes, centre: Point, half_height: float = HALF, **style: Any) -> Any:
+    """Draw a rounded box and return it."""
+    corner, shape = (centre[0] - HALF, centre[1] - half_height), "round,pad=0,rounding_size=0.08"
+    return ax.add_patch(
+        FancyBboxPatch(corner, 2 * HALF, 2 * half_height, shape, fill=False, **style)
+    )
+
+
+def between(left: Point, right: Point) -> tuple[Point, Point]:
+    """Return the two ends of an edge that joins the boxes with these centres."""
+    return (left[0] + HALF, left[1]), (right[0] - HALF, right[1])
+
+
+def draw_small(
+    ax: Axes, thetas: list[np.ndarray], tip: str = "-|>"
+) -> tuple[dict[str, Text], dict[tuple, Text]]:
+    """Draw the 2-2-1 network. Returns a blank text for each value, and the weights' labels."""
+    values, labels = {}, {}
+    for name, (symbol, (x, y)) in BOXES.items():
+        bias = name.startswith("bias")
+        box(ax, (x, y), 0.14 if bias else HALF, color=GREY)
+        ax.text(
+            x,
+            y if bias else y + 0.04,
+            symbol,
+            size=11,
+            ha="center",
+            va="center" if bias else "baseline",
+        )
+        if not bias:
+            values[name] = ax.text(x, y - 0.16, "", color=BLUE, size=9.5, **CENTRED)
+    for edge in EDGES:
+        start, end = between(BOXES[edge[0]][1], BOXES[edge[1]][1])
+        arrow(ax, start, end, arrowstyle=tip)
+        if edge in WEIGHTS:
+            layer, j, k = WEIGHTS[edge]
+            x, y = np.add(start, (0.24 if layer == 1 else 0.4) * np.subtract(end, start))
+            weight = number(thetas[layer - 1][j - 1, k], ".3g")
+            labels[edge] = ax.text(x, y, weight, bbox=ON_WHITE, **CENTRED)
+        elif edge[1] != "loss":
+            ax.text(start[0] + 0.18, start[1] + 0.14, "$g$", **CENTRED)
+    return values, labels
+
+
+def small_network(thetas: list[np.ndarray], x: np.ndarray, y: int) -> Figure:
+    """Draw the 2-2-1 network after its forward pass."""
+    fig, ax = board(
+        "A 2-2-1 network, with a weight on each edge and a value in each box", 2.55, -0.2
+    )
+    values = small_values(thetas, x, y)
+    for name, text in draw_small(ax, thetas)[0].items():
+        text.set_text(number(values[name]))
+    ax.text(6.65, 0.85, f"$y = {y}$", **CENTRED)
+    return fig
+
+
+def three_links(links: Mapping[str, Callable], w: float, nudge: float = 0.3) -> Figure:
+    """Follow a nudge to w through a chain of functions, each named after its result."""
+    alt = "A nudge to w becomes a nudge to z, then to h, then to the loss"
+    fig, axes = figure(alt, 1, len(links), size=(7, 2.2))
+    source, ends = "w", np.array([w, w + nudge])
+    spans = [(-1, 0.6), (-3, 3), (0.15, 1)]
+    for ax, span, (name, link) in zip(axes, spans, links.items(), strict=True):
+        grid, results = np.linspace(*span), link(ends)
+        ax.plot(grid, link(grid), color=GREY)
+        ax.plot(ends, results[[0, 0]], color="black", linewidth=2)
+        ax.plot(ends[[1, 1]], results, color=BLUE, linewidth=3.5, solid_capstyle="butt")
+        ax.plot(ends[0], results[0], "o", color="black", markersize=5)
+        moves = [number(after - before, "+.2f") for before, after in (ends, results)]
+        ax.set_title(f"{moves[0]} in, {moves[1]} out", size=11)
+        ax.set(xlabel=f"${source}$", ylabel=f"${name}$")
+        source, ends = name, results
+    return fig
+
+
+def chain(symbols: Sequence[str], slopes: Sequence[float]) -> Figure:
+    """Draw a chain with its local slopes, and below it their running product from the right."""
+    fig, ax = board(
+        "Local slopes along a chain, multiplied one by one from the loss backwards", 1.6
+    )
+    places = np.linspace(1.55, 6.6, len(symbols))
+    products = np.cumprod([1, *slopes[::-1]])[::-1]
+    ax.text(0.05, 1.38, "local slopes", va="center")
+    ax.text(0.05, 0.3, "slope of $\\ell$\nin each box", va="center", color=RED)
+    for x, symbol, total in zip(places, symbols, products, strict=True):
+        box(ax, (x, 1.1), color=GREY)
+        ax.text(x, 1.1, f"${symbol}$", size=12, **CENTRED)
+        ax.plot([x, x], [0.45, 0.8], ":", color=GREY)
+        ax.text(
+            x,
+            0.3,
+            number(total, ".3f" if x < places[-1] else "g"),
+            color=RED,
+            weight="bold",
+            **CENTRED,
+        )
+    for (left, right), slope in zip(pairwise(places), slopes, strict=True):
+        arrow(ax, *between((left, 1.1), (right, 1.1)))
+        arrow(ax, (right - 0.35, 0.3), (left + 0.35, 0.3), RED, linewidth=2)
+        shown = number(round(slope, 3), "g")
+        ax.text((left + right) / 2, 1.38, shown, **CENTRED)
+        ax.text((left + right) / 2, 0.52, f"× {shown}", color=RED, **CENTRED)
+    return fig
+
+
+def fork(weights: np.ndarray, errors: np.ndarray) -> Figure:
+    """Draw the two paths from a hidden activation to the loss, with the slope of every link."""
+    fig, ax = board("One activation reaches the loss along two paths, whose products add", 2)
+    start, end = (0.5, 1.0), (4.1, 1.0)
+    for centre, symbol in (start, "$a^{(2)}_1$"), (end, r"$\ell$"):
+        box(ax, centre, color=GREY)
+        ax.text(*centre, symbol, size=12, **CENTRED)
+    for k, (weight, error, side) in enumerate(zip(weights, errors, (1, -1), strict=True), 1):
+        middle, y = (2.3, 1 + 0.6 * side), 1 + 0.63 * side
+        box(ax, middle, color=GREY)
+        ax.text(*middle, f"$z^{{(3)}}_{k}$", size=12, **CENTRED)
+        for ends in between(start, middle), between(middle, end):
+            arrow(ax, *ends, "black", linewidth=1.5)
+        ax.text(1.2, y, rf"$\Theta^{{(2)}}_{{{k}1}} = {weight:g}$", size=11, **CENTRED)
+        ax.text(3.45, y, rf"$\delta^{{(3)}}_{k} = {error:.3f}$", size=11, **CENTRED)
+        line = f"path {k}: {number(weight, 'g')} × {number(error)} = {number(weight * error)}"
+        ax.text(6.95, y, line, ha="right", va="center", color=RED)
+    total = f"sum = {number(weights @ errors)}"
+    ax.text(6.95, 1, total, ha="right", va="center", color=RED, weight="bold")
+    return fig
+
+
+def row_and_column() -> Figure:
+    """Show that a unit gathers activations along a row of W, and errors along a column."""
+    fig, ax = board("Going forward a unit uses a row of W, and going backward a column", 2.3)
+    for left, backward in (0.35, False), (3.95, True):
+        colour = RED if backward else BLUE
+        title = "backward: a column of $W$" if backward else "forward: a row of $W$"
+        ax.text(left + 1.35, 2.12, title, color=colour, size=11, **CENTRED)
+        sources = [(left, 1.55 - 0.6 * k) for k in range(3)]
+        targets = [(left + 1.3, 1.3 - 0.7 * j) for j in range(2)]
+        for (j, target), (k, source) in product(enumerate(targets), enumerate(sources)):
+            used = (k if backward else j) == 0
+            ends = (target, source) if backward else (source, target)
+            style: dict = {"shrinkA": 14, "shrinkB": 14, "linewidth": 2 if used else 1}
+            arrow(ax, *ends, colour if used else PALE, zorder=1 + used, **style)
+            x, y = left + 1.75 + 0.38 * k, 0.95 - 0.38 * j
+            ax.add_patch(Rectangle((x, y), 0.38, 0.38, fc=colour if used else "white", ec=GREY))
+            ink = "white" if used else GREY
+            ax.text(x + 0.19, y + 0.19, f"$W_{{{j + 1}{k + 1}}}$", color=ink, **CENTRED)
+        letters = (r"\delta", r"\delta") if backward else ("a", "z")
+        for letter, centres in zip(letters, (sources, targets), strict=True):
+            for unit, centre in enumerate(centres, 1):
+                ax.plot(*centre, "o", color=GREY, markerfacecolor="white", markersize=26)
+                ax.text(*centre, f"${letter}_{unit}$", size=11, **CENTRED)
+    return fig
+
+
+def gradient_pictures(x: np.ndarray, errors: np.ndarray, rows: np.ndarray) -> Figure:
+    """Show a digit, and rows of its weight gradient as pictures, captioned with their errors."""
+    alt = "Each hidden unit's gradient is the input picture times that unit's error"
+    fig, (left, right) = figure(alt, 1, 2, size=(7, 1.7), width_ratios=[1, len(rows)])
+    draw_tiles(left, x[None], 1, ["input"], cmap=INK, vmin=0, vmax=1)
+    limit, captions = np.abs(rows).max(), [f"δ = {number(error, '.2f')}" for error in errors]
+    image = draw_tiles(right, rows, len(rows), captions, cmap=SIGNED, vmin=-limit, vmax=limit)
+    fig.colorbar(image, label="slope", shrink=0.8, pad=0.02)
+    return fig
+
+
+def batch_product() -> Figure:
+    """Show that one entry of a matrix product adds error times activation over the examples."""
+    fig, ax = board("Row j of the transposed errors times column k of the activations", 2.1)
+    blocks = [  # left, width, height, name, what runs across, what runs down
+        (0.45, 1.7, 0.7, r"$\Delta^{(l+1)\top}$", "examples $i$", "units $j$"),
+        (2.95, 1.1, 1.45, "$A^{(l)}$", "units $k$", "examples $i$"),
+        (5.2, 1.1, 0.7, "sum over examples", "units $k$", "units $j$"),
+    ]
+    for left, width, height, name, across, down in blocks:
+        ax.add_patch(Rectangle((left, 1.05 - height / 2), width, height, fill=False, zorder=2))
+        ax.text(left + width / 2, 0.88 - height / 2, name, size=11, **CENTRED)
+        ax.text(left + width / 2, 1.18 + height / 2, across, color=GREY, **CENTRED)
+        ax.text(left - 0.13, 1.05, down, color=GREY, rotation=90, **CENTRED)
+    ax.add_patch(Rectangle((0.45, 1.12), 1.7, 0.14, color=RED))
+    ax.add_patch(Rectangle((3.6, 0.325), 0.14, 1.45, color=BLUE))
+    ax.add_patch(Rectangle((5.85, 1.12), 0.14, 0.14, color="black"))
+    for x, sign in (2.45, "×"), (4.5, "="):
+        ax.text(x, 1.05, sign, size=16, **CENTRED)
+    return fig
+
+
+def many_paths(sizes: Sequence[int] = (3, 4, 4, 4, 3)) -> Figure:
+    """Mark every path from one first-layer weight to the loss."""
+    fig, ax = board("The paths from one weight multiply at every layer, but share their edges", 2.3)
+    layers = [
+        [(0.4 + 1.24 * i, 1.35 + 0.5 * ((n - 1) / 2 - j)) for j in range(n)]
+        for i, n in enumerate([*sizes, 1])
+    ]
+    paths = 1
+    for i, (sources, targets) in enumerate(pairwise(layers)):
+        used = list(product(sources[: 1 if i < 2 else None], targets[: 1 if i < 1 else None]))
+        for edge in product(sources, targets):
+            colour, width = (RED, 1.6) if edge in used else (PALE, 0.7)
+            ax.plot(*np.transpose(edge), color=colour, linewidth=width, zorder=width)
+        paths *= len(targets) if i else 1
+        ax.text(targets[0][0], 0.18, str(paths), color=RED, size=11, **CENTRED)
+    ax.plot(*np.concatenate(layers).T, "o", color=GREY, markerfacecolor="white", markersize=17)
+    ax.text(*layers[-1][0], r"$\ell$", size=11, **CENTRED)
+    ax.text(0.95, 2.15, "one weight", color=RED, rotation=11, **CENTRED)
+    ax.text(0.15, 0.18, "paths so far", color=RED, va="center")
+    return fig
+
+
+def descent(costs: Sequence[float], history: Sequence[list[np.ndarray]], X: np.ndarray) -> Figure:
+    """Plot the cost at each step, beside what the network then makes of the rows of X."""
+    alt = "The cost falls at every step, and the readings of ten digits improve"
+    fig, (curve, table) = figure(alt, 1, 2, size=(7, 2.5), width_ratios=[1, 1.35])
+    steps = [0, 3, 10, 30, len(costs) - 1]
+    curve.plot(costs, linewidth=2)
+    curve.plot(steps, np.take(costs, steps), "o", color=BLUE)
+    curve.set(xlabel="steps downhill", ylabel="cost $J$", ylim=(0, None))
+    draw_tiles(table, X, len(X), cmap=INK, vmin=0, vmax=1)
+    for line, step in enumerate(steps):
+        y = 36 + 20 * line
+        table.text(-4, y, f"step {step}", ha="right", va="center")
+        for digit, reading in enumerate(predict(history[step], X)):
+            style = {"weight": "bold", "color": BLUE} if reading == digit else {"color": GREY}
+            table.text(22 * digit + 9.5, y, str(reading), size=12, **CENTRED, **style)
+    table.set_ylim(y + 10, -2)
+    return fig
