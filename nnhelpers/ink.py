@@ -1,5 +1,7 @@
 """Find the ink of one digit in a grey picture, among shadows, ruled lines, specks and grain."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import ndimage
 
@@ -13,14 +15,21 @@ BLANK = (
 SEVERAL = "There seems to be more than one digit. Keep just one in the picture."
 
 
+class Reading(NamedTuple):
+    """One way to see a digit in the picture."""
+
+    merit: float  # highest for a fine line that stands out
+    darkness: np.ndarray  # against the paper, at every pixel
+    marks: np.ndarray  # True on the digit
+
+
 def find_digit(grey: np.ndarray) -> np.ndarray:
     """Return the digit's ink, cropped: 0 for paper and 1 for full ink. `grey` runs from 0 to 1."""
     grey = ndimage.gaussian_filter(grey, 0.7)
-    darkness, marks = _either_shade(grey)
-    if not marks.any() or _rim(marks).any():
-        darkness, marks = _filling_the_frame(grey) or (darkness, marks)
-    if not marks.any():
+    readings = _tightly_cropped(grey) or _on_paper(grey) + _on_paper(1 - grey, light_ink=True)
+    if not readings:
         raise ValueError(BLANK)
+    _, darkness, marks = max(readings, key=lambda reading: reading.merit)
     if _side_by_side(marks):
         raise ValueError(SEVERAL)
     ink = darkness / np.quantile(darkness[marks], 0.8) * ndimage.binary_dilation(marks)
@@ -34,37 +43,54 @@ def stroke_width(marks: np.ndarray) -> float:
     return float(2 * marks.sum() / outline)
 
 
-def _either_shade(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Try dark ink and light ink, and keep the one that stands out from what surrounds it."""
-    found = []
-    for shade in grey, 1 - grey:
-        darkness = _darkness(shade)
+def _on_paper(shade: np.ndarray, light_ink: bool = False) -> list[Reading]:
+    """Return the digit that is darker than its paper, if there is one."""
+    for darkness in _darknesses(shade):
         marks = _marks(darkness, _clutter(darkness))
-        contrast = -1.0
-        if marks.any():
-            # The holes in a dark 8 are light marks too, but no lighter than the paper round it.
+        if _is_writing(shade, marks):
+            # The holes in a dark 8 and a patch of lit paper look like light ink too, so light
+            # ink must stand well out from nearly all that surrounds it.
+            share, least = (0.1, 3 * FAINTEST) if light_ink else (0.5, 0)
             around = _rim(shade[_box(marks, margin=0.3)])
-            contrast = np.quantile(around, 0.3) - np.median(shade[marks])
-        found.append((contrast * np.sqrt(_size(marks)), darkness, marks & (contrast > 0)))
-    return max(found, key=lambda candidate: candidate[0])[1:]
+            contrast = np.quantile(around, share) - np.median(shade[marks])
+            merit = contrast * _size(marks) / stroke_width(marks[_box(marks)])
+            return [Reading(merit, darkness, marks)] if contrast > least else []
+    return []
 
 
-def _darkness(shade: np.ndarray) -> np.ndarray:
-    """Return how much darker each pixel is than the paper there, as a fraction of the paper.
+def _tightly_cropped(grey: np.ndarray) -> list[Reading]:
+    """Return a bold digit that fills the frame, and so would pass for ruling or a page's edge."""
+    difference = grey - np.median(_rim(grey))
+    darkness = np.pad(difference * np.sign(difference.mean()), 2)
+    marks = _marks(darkness, clutter=FAINTEST)
+    if _size(marks) < 0.9 * max(grey.shape) or np.median(darkness[marks]) < 0.5:
+        return []
+    central = np.allclose(np.divide(ndimage.center_of_mass(marks), marks.shape), 0.5, atol=0.2)
+    if central and stroke_width(marks) > 0.03 * _size(marks) and _is_writing(-darkness, marks):
+        return [Reading(1, darkness, marks)]
+    return []
+
+
+def _darknesses(shade: np.ndarray) -> list[np.ndarray]:
+    """Return estimates, best first, of how much darker each pixel is than the paper there.
 
     A "closing" paints out every dark thing narrower than its window, which leaves paper and
-    shadows. The narrowest window that takes nearly all the sharp edges with it is the best.
+    shadows. The narrowest window that takes all the sharp edges with it is the best.
     """
     tries = []
-    for parts in 24, 8, 3:
+    for parts in 20, 8, 3:
         half = max(shade.shape) // (2 * parts) + 1
         paper = ndimage.grey_closing(np.pad(shade, half, "edge"), 2 * half + 1)
         paper = paper[half:-half, half:-half]
-        darkness = (paper - shade) / np.maximum(paper, paper.max() / 2 + 1e-6)
-        edges = sum(np.square(np.diff(darkness, axis=axis) ** 2).sum() for axis in (0, 1))
-        tries.append((edges, darkness))
-    darkness = next(darkness for edges, darkness in tries if edges >= 0.9 * tries[-1][0])
-    return darkness - np.median(darkness[::3, ::3])
+        tries.append((paper - shade) / np.maximum(paper, paper.max() / 2 + 1e-6))
+    enough = _sharpness(tries[-1]) / 4
+    best = next(i for i, each in enumerate(tries) if _sharpness(tries[-1] - each) <= enough)
+    return [darkness - np.median(darkness[::3, ::3]) for darkness in tries[best::-1]]
+
+
+def _sharpness(picture: np.ndarray) -> float:
+    """Return the steepest step between neighbouring pixels."""
+    return max(float(np.abs(np.diff(picture, axis=axis)).max()) for axis in (0, 1))
 
 
 def _clutter(darkness: np.ndarray) -> float:
@@ -93,9 +119,8 @@ def _marks(darkness: np.ndarray, clutter: float) -> np.ndarray:
         near = set(np.unique(labels[_box(marks, margin=0.3)]))
         marks |= np.isin(labels, [i + 1 for i in loose if i + 1 in near])
     rivals = [i + 1 for i in loose if weights[i] > weights.max() / 4]
-    if _side_by_side(marks | np.isin(labels, rivals)):
-        marks |= np.isin(labels, rivals)
-    return marks if _is_writing(darkness, marks) else nothing
+    crowd = marks | np.isin(labels, rivals)
+    return crowd if _side_by_side(crowd) else marks
 
 
 def _pieces(darkness: np.ndarray, level: float) -> tuple[np.ndarray, list, np.ndarray]:
@@ -109,25 +134,26 @@ def _pieces(darkness: np.ndarray, level: float) -> tuple[np.ndarray, list, np.nd
     return labels, boxes, weights[1:]
 
 
-def _is_writing(darkness: np.ndarray, marks: np.ndarray) -> bool:
-    """Say whether the marks are strokes with edges, and not a speck, a blot or a soft shadow."""
-    box, size = _box(marks, margin=0.1), _size(marks)
-    if size < SMALLEST or stroke_width(marks[box]) > 0.32 * size:
+def _is_writing(shade: np.ndarray, marks: np.ndarray) -> bool:
+    """Say whether the marks are strokes with edges, and not a speck, a blot or a shadow."""
+    size = _size(marks)
+    if size < SMALLEST or _rim(marks).sum() > size / 3:
+        return False  # a speck, or a strip along the edge of the page
+    box = _box(marks, margin=0.2)
+    shade, marks = shade[box], marks[box]
+    depth = ndimage.distance_transform_cdt(np.pad(marks, 1), "taxicab")[1:-1, 1:-1]
+    if depth.max() > 0.3 * size:
         return False
-    step = max(1, size // 40)
-    rise = ndimage.morphological_gradient(darkness[box], 2 * step + 1).max()
-    return bool(rise > 0.4 * np.quantile(darkness[marks], 0.9))
+    outline = depth == 1
 
+    def average(where: np.ndarray) -> np.ndarray:
+        """Return the mean shade, near each point of the outline, on one side of it."""
+        window = 2 * max(2, size // 20) + 1
+        share = ndimage.uniform_filter(where.astype(np.float32), window)[outline]
+        return ndimage.uniform_filter(shade * where, window)[outline] / share.clip(1e-3)
 
-def _filling_the_frame(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """Find a digit cropped so tightly that it would pass for ruled lines or the page's edge."""
-    difference = grey - np.median(_rim(grey))
-    darkness = np.pad(difference * np.sign(difference.mean()), 2)
-    marks = _marks(darkness, clutter=FAINTEST)
-    if _size(marks) < 0.9 * max(grey.shape) or stroke_width(marks) < _size(marks) / 30:
-        return None
-    off_centre = np.abs(np.divide(ndimage.center_of_mass(marks), marks.shape) - 0.5).max()
-    return (darkness, marks) if off_centre < 0.2 and np.median(darkness[marks]) > 0.4 else None
+    step = average(~marks) - average(marks)
+    return bool(np.quantile(step, 0.2) > max(FAINTEST / 2, 0.3 * np.quantile(step, 0.8)))
 
 
 def _side_by_side(marks: np.ndarray) -> bool:

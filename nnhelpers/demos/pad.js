@@ -23,17 +23,8 @@ function render({ model, el }) {
 
   let drawing = null; // the pointer that is down, and where it last was
   let replace = true; // the example and a photo both give way to the next stroke
-  let queue = Promise.resolve();
 
-  function send(kind, picture) {
-    // Encoding takes a while, and the pictures must arrive in the order they were made.
-    queue = queue.then(async () => {
-      const blob = await picture;
-      model.send({ kind }, undefined, blob ? [await blob.arrayBuffer()] : []);
-    });
-  }
-
-  const asPNG = (source) => new Promise((resolve) => source.toBlob(resolve));
+  const send = (source) => model.send({ kind: "picture", png: source.toDataURL().split(",")[1] });
   const wipe = () => pen.clearRect(0, 0, SIDE, SIDE);
 
   function line(points) {
@@ -73,12 +64,12 @@ function render({ model, el }) {
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (event.pointerId !== drawing?.id) return;
     drawing = null;
-    send("picture", asPNG(canvas));
+    send(canvas);
   };
 
   clear.onclick = () => {
     wipe();
-    send("clear");
+    model.send({ kind: "clear" });
   };
 
   upload.onclick = () => chooser.click();
@@ -90,18 +81,18 @@ function render({ model, el }) {
     chooser.value = ""; // so that the same file can be chosen again
     wipe();
     replace = true;
-    if (!photo) return send("unreadable");
+    if (!photo) return model.send({ kind: "unreadable" });
     const longer = Math.max(photo.width, photo.height);
     const fit = (side) => [photo.width, photo.height].map((n) => Math.ceil((n * side) / longer));
     const [width, height] = fit(Math.min(longer, PHOTO_SIDE));
     const small = Object.assign(document.createElement("canvas"), { width, height });
     const context = Object.assign(small.getContext("2d"), { imageSmoothingQuality: "high" });
     context.drawImage(photo, 0, 0, width, height);
-    photo.close();
     const [across, down] = fit(SIDE);
+    photo.close();
     pen.imageSmoothingQuality = "high";
     pen.drawImage(small, (SIDE - across) / 2, (SIDE - down) / 2, across, down);
-    send("picture", asPNG(small));
+    send(small);
   };
 
   line(model.get("example"));

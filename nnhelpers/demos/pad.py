@@ -1,5 +1,6 @@
 """Lesson 08: draw a digit or upload a photo, and see what the network makes of it."""
 
+import base64
 import io
 from pathlib import Path
 
@@ -65,11 +66,11 @@ class Pad(Demo):
         fig, (seen, bars) = figure(alt, 1, 2, (4.7, 2.3), width_ratios=[1, 1.3])
         self._pixels = seen.imshow(np.zeros((20, 20)), cmap=INK, vmin=0, vmax=1)
         seen.set(xticks=[], yticks=[], xlabel="20 × 20 pixels")
-        seen.set_title("what it sees", size=11)
+        seen.set_title("what it sees", size=11, y=1)
         seen.spines[:].set_visible(True)
         self._bars = bars.bar(range(10), 0)
         bars.set(xticks=range(10), yticks=[0, 0.5, 1], ylim=(0, 1), xlabel="digit", ylabel="output")
-        self._title = bars.set_title("", size=11)
+        self._title = bars.set_title("", size=11, y=1)
 
         self.sketch, self.reading = Sketch(), Reading()
         self.sketch.on_msg(self._receive)
@@ -86,9 +87,10 @@ class Pad(Demo):
             bar.set(height=self.outputs[digit], facecolor=BLUE if digit == self.digit else GREY)
         self._title.set_text("no digit" if self.digit is None else f"it reads {self.digit}")
 
-    def _receive(self, _: Sketch, content: dict, buffers: list[memoryview]) -> None:
+    def _receive(self, sketch: Sketch, content: dict, _: list) -> None:
+        sketch.example = []  # so that a reloaded page does not show it beside another reading
         if content["kind"] == "picture":
-            self._read(io.BytesIO(buffers[0]))
+            self._read(io.BytesIO(base64.b64decode(content["png"])))
         else:
             self._blank(MESSAGES[content["kind"]])
         self.redraw()
