@@ -1,4 +1,8 @@
-"""The inputs on which exercises are tried. A case maps names to values, and is always the same."""
+"""The inputs on which exercises are tried. They are the same every time.
+
+A case maps names to values: the exercise's arguments, whatever else steps.py needs, and for an
+unusual case "about", which says what is unusual.
+"""
 
 from typing import Any, NamedTuple
 
@@ -22,46 +26,40 @@ def draw(*shape: int, seed: int = 0) -> np.ndarray:
     return np.random.default_rng([seed, *shape]).normal(size=shape)
 
 
-def one_network(sizes: tuple[int, ...], m: int, lam: float, gentle: bool = False) -> Case:
+def one_network(sizes: tuple[int, ...], m: int, lam: float, seed: int = 0) -> Case:
     """Return thetas, X, y and lam. Every class occurs in y, if m allows."""
     shapes = zip(sizes[1:], sizes[:-1], strict=True)
-    thetas = [draw(out, 1 + into) * 2 / np.sqrt(1 + into) for out, into in shapes]
-    if gentle:  # the last z stays between 0 and 1, so even a missing sigmoid leaves a finite cost
-        thetas = [0.3 + 0.2 * np.tanh(theta) for theta in thetas]
-        for theta in thetas:
-            theta[:, 1:] = (theta[:, 1:] - 0.27) * 2 / theta.shape[1]
+    thetas = [draw(out, 1 + into, seed=seed) * 2 / np.sqrt(1 + into) for out, into in shapes]
     y = np.random.default_rng(m).permutation(m) % sizes[-1]
     return {"thetas": thetas, "X": draw(m, sizes[0], seed=1), "y": y, "m": m, "lam": lam}
 
 
 def networks(size: Size) -> list[Case]:
     """Return networks with one hidden layer. The first two differ only in thetas and lam."""
-    *sizes, m = size
-    # Sizes that were changed from the usual ones are under test, so the last case keeps them.
-    *others, few = (
-        b if a == usual else a for a, usual, b in zip(size, Size(), (2, 7, 4, 11), strict=True)
-    )
-    return [
-        one_network(tuple(sizes), m, 2.7, gentle=True),
-        one_network(tuple(sizes), m, 0.6),
-        one_network(tuple(others), few, 7),
-    ]
+    cases = [one_network(size[:3], size.m, lam, seed) for seed, lam in enumerate((2.7, 0.6))]
+    if size == Size():  # any other size is a retry's, which asks what happens at that size alone
+        cases.append(one_network((2, 7, 4), 11, 7))
+    return cases
 
 
 def batches(size: Size) -> list[Case]:
     """Return those networks, and a batch that lacks the last class, as a small batch may."""
     cases = networks(size)
-    return [*cases, cases[-1] | {"y": cases[-1]["y"] % 3}]
+    short = cases[-1] | {"y": cases[-1]["y"] % 3, "about": "labels that miss out a class"}
+    return cases + [short] * (size == Size())
 
 
 def deep_networks(size: Size) -> list[Case]:
+    about = {"about": "a network with more than one hidden layer"}
     depths = [(size.inputs, 8, 2, size.classes), (size.inputs, 2, 8, 3, size.classes)]
-    return [*batches(size), *(one_network(sizes, size.m, 1.9) for sizes in depths)]
+    deep = [one_network(sizes, size.m, 1.9) | about for sizes in depths if size == Size()]
+    return batches(size) + deep
 
 
 def crowds(size: Size) -> list[Case]:
     """Return networks with enough examples, and enough variety, for a ranking to show a slip."""
-    cases = networks(size._replace(m=max(size.m, 150)))[1:]
+    cases = [one_network(size[:3], max(size.m, 150), 0, seed=1)]
+    cases.append(one_network((2, 7, 4) if size == Size() else size[:3], max(size.m, 140), 0))
     for case, unit, count in zip(cases, (1, 0), (12, 9), strict=True):
         first, last = case["thetas"]
         last[:, 1:] *= 3
@@ -86,22 +84,26 @@ def outputs(size: Size) -> list[Case]:
         h = network.layer(theta, a := network.sigmoid(z))
         Y = network.one_hot(case["y"], len(theta))
         values = {"z": z, "a": a, "theta": theta, "h": h, "Y": Y, "next_error": h - Y}
-        cases.append(values | {"m": len(X), "last_z": network.weighted_input(theta, a)})
+        cases.append(values | {"m": len(X)})
     return cases
 
 
 def labels(size: Size) -> list[Case]:
-    return [{"y": c["y"], "classes": len(c["thetas"][-1])} for c in batches(size)[1:]]
+    return [c | {"classes": len(c["thetas"][-1])} for c in batches(size)]
 
 
 def numbers(size: Size) -> list[Case]:
-    return [{"z": z} for z in (2 * draw(3, 4), np.array([-6.0, 0.0, 0.3, 5.0]), 0.7)]
+    return [
+        {"z": 2 * draw(3, 4)},
+        {"z": np.array([-6.0, 0.0, 0.3, 5.0]), "about": "a vector"},
+        {"z": 0.7, "about": "a single number"},
+    ]
 
 
 def vectors(size: Size) -> list[Case]:
     return [
         c | {"vector": network.unroll(c["thetas"]), "sizes": network.layer_sizes(c["thetas"])}
-        for c in networks(size)[1:]
+        for c in networks(size)
     ]
 
 
@@ -126,7 +128,7 @@ def descents(size: Size) -> list[Case]:
 
         return {"f": f, "thetas": case["thetas"], "step_size": step_size, "steps": steps}
 
-    return list(map(descent, networks(size)[1:], (0.3, 0.8), (4, 3)))
+    return list(map(descent, networks(size), (0.3, 0.8, 0.1), (4, 3, 1)))
 
 
 def pictures(size: Size) -> list[Case]:
@@ -138,6 +140,7 @@ def predictions(size: Size) -> list[Case]:
     for classes, m in (size.classes, 60), (size.classes, 3), (10, 200):
         y, predicted = np.random.default_rng(m).integers(classes - (m == 3), size=(2, m))
         cases.append({"y": y, "predicted": predicted, "classes": classes})
+    cases[1]["about"] = "labels that miss out a class"
     return cases
 
 
@@ -150,7 +153,8 @@ def scores(size: Size) -> list[Case]:
     """Return rows of z. The last case has rows too large, and too small, for a plain e^z."""
     far = draw(3, 4) + np.array([[1000], [0], [-1000]])
     far[1] *= 900
-    return [{"z": z} for z in (2 * draw(size.m, size.classes), draw(2, 7), far)]
+    about = "rows of z near 1000 and -1000, where e^z overflows or vanishes"
+    return [{"z": 2 * draw(size.m, size.classes)}, {"z": draw(2, 7)}, {"z": far, "about": about}]
 
 
 def errors(size: Size) -> list[Case]:
@@ -165,4 +169,5 @@ def adam_states(size: Size) -> list[Case]:
         past = scale * (t > 1)
         state = {"gradient": scale * gradient, "mean": past * mean, "square": (past * root) ** 2}
         cases.append(state | {"theta": theta, "t": t, "step_size": step_size})
+    cases[-1]["about"] = "gradients so small that the 1e-8, added after the root, matters"
     return cases

@@ -4,8 +4,7 @@ from types import FunctionType
 
 from .. import gradcheck, metrics, network
 from . import cases, course, properties, solutions
-from .exercise import Exercise, Part
-from .parts import COST, COST_AND_GRADIENT
+from .exercise import COST, COST_AND_GRADIENT, Exercise, Part
 
 # The package's function takes any depth already, so it answers this exercise under a new name.
 deep_cost_and_gradient = FunctionType(
@@ -54,7 +53,10 @@ ALL = [
     Exercise(
         solutions.gradient_descent,
         cases.descents,
-        (Part("the list of thetas", "descended", 0, thetas=True), Part("the costs", "costs", 1)),
+        (
+            Part("the list of thetas", "descended", 0, thetas=True),
+            Part("the list of costs", "costs", 1),
+        ),
     ),
     # 07
     Exercise(solutions.unit_picture, cases.pictures, result("picture")),
@@ -70,12 +72,16 @@ ALL = [
     # 09
     Exercise(solutions.course_cost_function, judge=course.judge),
     # 10
-    Exercise(solutions.softmax, cases.scores, result("softmax")),
+    Exercise(solutions.softmax, cases.scores),
     Exercise(solutions.relu_backward, cases.errors, result("relu_error")),
     Exercise(
         solutions.adam_step,
         cases.adam_states,
-        (Part("theta", "adam_theta", 0), Part("the mean", item=1), Part("the square", item=2)),
+        (
+            Part("the new theta", item=0),
+            Part("the new mean", item=1),
+            Part("the new square", item=2),
+        ),
     ),
 ]
 EXERCISES = {exercise.name: exercise for exercise in ALL}

@@ -26,12 +26,24 @@ class Part:
     thetas: bool = False  # whether it is shaped like thetas, with biases in column 0
 
 
+COST = (
+    Part("the cost at `lam = 0`", "data_cost", lam="zero"),
+    Part("the penalty in the cost", "penalty", lam="added"),
+)
+COST_AND_GRADIENT = (
+    Part("the cost at `lam = 0`", "data_cost", 0, "zero"),
+    Part("the penalty in the cost", "penalty", 0, "added"),
+    Part("the gradient at `lam = 0`", "gradient", 1, "zero", thetas=True),
+    Part("the penalty in the gradient", "penalty_gradient", 1, "added", thetas=True),
+)
+
+
 @dataclass(frozen=True)
 class Exercise:
     """A function to write. It is compared with `answer` on `cases`, unless it has a `judge`."""
 
     answer: Callable
-    cases: Callable[[Size], list[Case]] | None = None
+    cases: Callable[[Size], list[Case]] = lambda size: []
     parts: tuple[Part, ...] = (Part(),)
     judge: Callable[[Learner], Report] | None = None
     shown: tuple[Callable, ...] = ()  # the solution's functions, if not just the answer

@@ -1,29 +1,33 @@
-"""Compare a function with the answer, part by part."""
+"""From an exercise and a function to the findings."""
 
 from collections.abc import Callable
 
 from .cases import Size
+from .comparing import compare
 from .exercise import Exercise, Report
+from .retries import with_retries
 from .running import Failed, Learner
-from .values import as_arrays, close
+from .search import searches
 from .verdict import Finding
 
 
-def compare(task: Exercise, function: Callable) -> Report:
-    assert task.cases
-    for case in task.cases(Size()):
-        arguments = [case[name] for name in task.parameters]
-        got, want = function(*arguments), task.answer(*arguments)
-        for part in task.parts:
-            a, b = (got, want) if part.item is None else (got[part.item], want[part.item])
-            several = isinstance(b, list) and part.step != "costs"
-            if not close(as_arrays(a, several, part.name), as_arrays(b, several, part.name)):
-                return [Finding(f"Something is wrong with {part.name}.")], []
-    return [], []
+def judge(task: Exercise, learner: Learner) -> Report:
+    def diagnose(function: Callable, size: Size, most: int) -> Report:
+        return compare(task, function, search_at(size, most))
 
-
-def judge(task: Exercise, function: Learner) -> Report:
     try:
-        return task.judge(function) if task.judge else compare(task, function)
+        if task.judge:
+            findings, notes = task.judge(learner)
+        else:
+            search_at = searches(task.cases)
+            findings, notes = with_retries(diagnose, learner, task.parameters)
     except Failed as failure:
-        return [failure.finding], []
+        findings, notes = [failure.finding], []
+    if learner.changed:
+        text = (
+            f"Your function changes the caller's `{'` and `'.join(sorted(learner.changed))}`, which "
+            "will spoil whatever runs next. Look for an assignment into an argument or a slice of "
+            "it, `+=` and `-=` included, and work on a copy."
+        )
+        findings.append(Finding(text, "modifies-arguments"))
+    return findings, notes

@@ -13,8 +13,7 @@ from .verdict import Finding
 CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 SEED_IGNORED = Finding(
     "The seed does not decide the result: the same seed should repeat it, and another should "
-    "change it. Draw everything from `np.random.default_rng(seed)`.",
-    "seed-ignored",
+    "change it. Draw everything from `np.random.default_rng(seed)`."
 )
 STARTS = {
     "zero-weights": "A layer's weights are all zero. Units that start alike get the same gradient "

@@ -7,6 +7,7 @@ import io
 import linecache
 import random
 import re
+import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -27,8 +28,8 @@ class NotAttempted(Exception):
 class Failed(Exception):
     """The function gave nothing that can be judged."""
 
-    def __init__(self, finding: Finding) -> None:
-        self.finding = finding
+    def __init__(self, finding: Finding, line: int = 0) -> None:
+        self.finding, self.line = finding, line  # the line of the function that it had reached
 
 
 class Sink(io.TextIOBase):
@@ -68,7 +69,7 @@ class Learner:
         except NotImplementedError:
             raise NotAttempted from None
         except (Exception, SystemExit) as error:  # an interrupt is neither, and gets through
-            raise Failed(self.explain(error)) from None
+            raise self.explain(error) from None
         if result is ... or (result is None and is_empty(self.function)):
             raise NotAttempted
         if result is None:
@@ -78,25 +79,24 @@ class Learner:
                 self.changed.add(name)
         return copy.deepcopy(result) if isinstance(result, list | tuple | np.ndarray) else result
 
-    def explain(self, error: BaseException) -> Finding:
+    def explain(self, error: BaseException) -> Failed:
         """Point at the deepest line of the learner's own, with the shapes of the arrays on it."""
         message = re.sub(" at 0x[0-9a-f]+", "", f"{type(error).__name__}: {error}".strip())
-        message = message if len(message) < 300 else message[:300] + " ..."
+        message = textwrap.shorten(message, 300)
         frames = list(traceback.walk_tb(error.__traceback__))[1:]
-        if not frames and isinstance(error, TypeError):
-            wanted = f"({', '.join(self.parameters)})"
-            return Finding(f"Your function must take the arguments `{wanted}`.", quote=message)
+        if not frames:
+            text = f"Your function must take the arguments `({', '.join(self.parameters)})`."
+            return Failed(Finding(text, quote=message))
         home = getattr(inspect.unwrap(self.function), "__globals__", None)
-        frame, number = ([f for f in frames if f[0].f_globals is home] or frames or [(None, 0)])[-1]
-        if frame is None:
-            return Finding("Your function stopped with an error.", quote=message)
+        frame, number = ([f for f in frames if f[0].f_globals is home] or frames[:1])[-1]
         line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
         values = frame.f_globals | dict(frame.f_locals)
         names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", line) or frame.f_locals)
         shapes = [f"{name} is {shape}" for name in names if (shape := shape_of(values.get(name)))]
-        quote = [f"line {number}: {line}", message, shapes and f"Shapes: {', '.join(shapes[:8])}"]
+        quote = [f"line {number}, in {frame.f_code.co_name}: {line}".rstrip(": "), message]
+        quote += [f"Shapes: {', '.join(shapes[:8])}"] * bool(shapes)
         text = "Your function stopped with an error when tried on a small example."
-        return Finding(text, quote="\n".join(str(part) for part in quote if part))
+        return Failed(Finding(text, quote="\n".join(quote)), frames[0][1])
 
 
 def shape_of(value: Any) -> str:

@@ -1,0 +1,121 @@
+"""Name the mistakes that hide behind an error, a wrong shape or a NaN.
+
+A function that fails on our cases may work on others: on numbers but not arrays, say, or with
+ten classes but not five. What has to change for it to work tells us the mistake.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .cases import Size
+from .exercise import Report
+from .locate import NOT_FINITE
+from .mistakes import FAULTS
+from .running import Failed
+from .search import MOST, QUICK
+from .steps import bias_units
+from .verdict import Finding
+
+Diagnose = Callable[[Callable, Size, int], Report]  # (function, size, most mistakes at once)
+SCALAR_ONLY = Finding(
+    "Your function works on one number, but not on an array. Use `np.exp` and not `math.exp`, "
+    "and no `if` on z, so that every step applies to each element.",
+    "scalar-only",
+)
+HARD_CODED = {
+    Size(classes=10): "10 classes",
+    Size(400, 25, 10): "400 inputs, 25 hidden units and 10 classes",
+    Size(m=5000): "5,000 examples",
+    Size(400, 25, 10, 5000): "5,000 examples and a 400-25-10 network",
+}
+
+
+class Retry(NamedTuple):
+    """A changed function or size. That it now works shows `finding`, or lets `reveals` be seen."""
+
+    function: Callable
+    size: Size = Size()
+    finding: Finding | None = None
+    reveals: tuple[str, ...] = ()
+
+
+def real(result: Any) -> Any:
+    return [real(item) for item in result] if isinstance(result, list | tuple) else np.real(result)
+
+
+def retries(function: Callable, parameters: list[str], trouble: Finding) -> Iterator[Retry]:
+    def given(name: str, change: Callable) -> Callable:
+        return lambda *values: function(
+            *(change(v) if n == name else v for n, v in zip(parameters, values, strict=True))
+        )
+
+    def without_biases(*layers: int) -> Callable:
+        return lambda thetas: [t[:, 1:] if min(i, 1) in layers else t for i, t in enumerate(thetas)]
+
+    if NOT_FINITE in trouble.text:
+        if "X" in parameters:  # a complex number has a log even if it is negative
+            with_complex = given("X", lambda X: X.astype(complex))
+            causes = ("sigmoid-brackets", "activation-missing")
+            yield Retry(lambda *values: real(with_complex(*values)), reveals=causes)
+        return
+    if parameters == ["z"]:
+        yield Retry(np.vectorize(lambda z: function(float(z))), finding=SCALAR_ONLY)
+    if "X" in parameters:
+        with_ones = given("X", lambda X: bias_units()(X, 0))
+        yield Retry(with_ones, finding=FAULTS["with_bias"][0].finding)
+    if "theta" in parameters:
+        yield Retry(given("theta", lambda theta: theta[:, 1:]), reveals=("bias-missing",))
+    for layers in ((0, 1), (0,), (1,)) * ("thetas" in parameters):
+        yield Retry(given("thetas", without_biases(*layers)), reveals=("bias-missing",))
+    if "y" in parameters:
+        for shifted in given("y", lambda y: y - 1), given("y", lambda y: y + 1):
+            yield Retry(shifted, finding=FAULTS["Y"][0].finding)
+    for size, words in HARD_CODED.items():
+        if size.m < 5000 or re.search(
+            f"5000|index {Size().m} is out", trouble.text + trouble.quote
+        ):
+            text = (
+                f"Your function runs with {words}, but not with other sizes. Look for a fixed "
+                "number, or a variable from outside the function, and use the arguments' shapes."
+            )
+            yield Retry(function, size, Finding(text, "hard-coded-size"))
+    if "y" in parameters:  # with as many examples as classes, NumPy lets labels stand in for Y
+        yield Retry(
+            function, Size(m=Size().classes), reveals=("raw-labels-in-cost", "raw-labels-in-error")
+        )
+
+
+def troubling(finding: Finding) -> bool:
+    return finding.mistake == "wrong-shape" or NOT_FINITE in finding.text
+
+
+def with_retries(diagnose: Diagnose, function: Callable, parameters: list[str]) -> Report:
+    """Diagnose a function. If it fails to give numbers of the right shape, try to see why."""
+    try:
+        findings, notes = diagnose(function, Size(), MOST)
+        troubles, most = list(filter(troubling, findings)), QUICK  # the long search has been made
+    except Failed as failure:
+        findings, notes = [failure.finding], []
+        troubles, most = findings, MOST
+    for retry in retries(function, parameters, troubles[0]) if troubles else ():
+        try:
+            found, remarks = diagnose(
+                retry.function, retry.size, most if retry.size.m < 5000 else 1
+            )
+        except Failed:
+            continue
+        mistakes = {finding.mistake for finding in found}
+        convincing = retry.size != Size() or None not in mistakes
+        if retry.finding and convincing and "wrong-shape" not in mistakes:
+            found = [retry.finding, *found]
+        elif mistakes & set(retry.reveals):  # what has no name may be the retry's own doing
+            found, remarks = [f for f in found if f.mistake not in (None, "wrong-shape")], []
+        else:
+            continue
+        first, *others = dict.fromkeys(found)
+        return [replace(first, quote=troubles[0].quote), *others], remarks
+    return findings, notes
