@@ -18,7 +18,7 @@ def activations(relu: Callable) -> Figure:
     right.plot(z, sigmoid_gradient(z), "--", color=BLUE, linewidth=2)
     for side in z[z < 0], z[z > 0]:  # apart, since the slope jumps at 0
         right.plot(side, np.gradient(relu(side), side), color=RED, linewidth=2)
-    left.set(xlabel="$z$", ylabel="activation $g(z)$", ylim=(-0.1, 2.5))
+    left.set(xlabel="$z$", ylabel="activation $g(z)$", ylim=(-0.1, 2.5), yticks=[0, 1, 2])
     right.set(xlabel="$z$", ylabel="slope $g'(z)$", yticks=[0, 0.25, 0.5, 0.75, 1])
     left.legend(frameon=False)
     return fig
@@ -41,13 +41,13 @@ def valley(curvatures: np.ndarray, paths: Mapping[str, list[np.ndarray]]) -> Fig
 
 def ladder(results: Mapping[str, np.ndarray], reference: np.ndarray, margin: Callable) -> Figure:
     """Plot each network's error rate and its margin. Each array is 1 where a digit was right."""
-    alt = "The validation error rate after each change, beside that of lesson 08's network"
+    alt = "The validation error rate after each change, beside that of lesson 8's network"
     fig, ax = figure(alt, size=(6.8, 2.9))
     for row, right in enumerate(results.values()):
         error, spread = 100 * (1 - right.mean()), 100 * margin(right)
         ax.barh(row, error, 0.65, xerr=spread, color=BLUE, capsize=3)
         ax.text(1.01, row, f"{error:.1f}%", va="center", transform=ax.get_yaxis_transform())
-    ax.axvline(100 * (1 - reference.mean()), linestyle="--", color=RED, label="lesson 08")
+    ax.axvline(100 * (1 - reference.mean()), linestyle="--", color=RED, label="lesson 8")
     ax.set_yticks(range(len(results)), list(results))
     ax.set_xlabel("validation digits misread (%)")
     ax.invert_yaxis()

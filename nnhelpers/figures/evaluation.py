@@ -30,8 +30,8 @@ def curves(name: str, settings: Sequence[float], training: list, validation: lis
 
     Each list holds an (accuracy, margin, cost) for each setting.
     """
-    alt = f"Training and validation accuracy and cost against {name}"
-    fig, (left, right) = figure(alt, 1, 2, size=(7, 2.5))
+    alt = "Accuracy and cost against the setting, on training and on validation examples"
+    fig, (left, right) = figure(alt, 1, 2, size=(7, 2.6))
     lines = ("training", training, "s--", BLUE), ("validation", validation, "o-", RED)
     for label, scores, style, colour in lines:
         accuracy, margin, cost = np.transpose(scores)
@@ -42,7 +42,7 @@ def curves(name: str, settings: Sequence[float], training: list, validation: lis
         ax.set(xscale="log", xlabel=name, ylabel=measure)
         ax.set_xticks(settings, [f"{setting:g}" for setting in settings])
         ax.xaxis.set_minor_locator(NullLocator())
-    right.legend(frameon=False)
+    fig.legend(frameon=False, loc="outside upper center", ncols=2)
     return fig
 
 
