@@ -1,0 +1,63 @@
+"""Figures for lesson 02: why not accuracy, the two losses, and the cost of ignoring the input."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from ..network import predict
+from ..plots import BLUE, GREY, ORANGE, figure
+
+STYLES = {
+    "squared error": {"color": ORANGE, "linestyle": "--", "linewidth": 2},
+    "cross-entropy": {"color": BLUE, "linestyle": "-", "linewidth": 2},
+}
+
+
+def staircase(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray, digit: int = 3) -> Figure:
+    """Plot the accuracy while the bias of one digit's output moves and all else stays put."""
+    changes, accuracies = np.linspace(-14, 14, 400), []
+    for change in changes:
+        last = thetas[-1].copy()
+        last[digit, 0] += change
+        accuracies.append(np.mean(predict([*thetas[:-1], last], X) == y))
+    fig, ax = figure("Accuracy against one bias: flat steps with jumps between", size=(6.4, 2.1))
+    ax.plot(changes, accuracies, drawstyle="steps-mid", linewidth=2)
+    ax.set(xlabel=f"amount added to the bias of output {digit}", ylabel="accuracy")
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return fig
+
+
+def race(outputs: Mapping[str, Sequence[float]]) -> Figure:
+    """Plot an output after each step of gradient descent, for one loss or both, by name."""
+    fig, ax = figure(f"An output climbs from 0 to 1 under {' and '.join(outputs)}", size=(6.4, 2.1))
+    for name, h in outputs.items():
+        ax.plot(h, label=name, **STYLES[name])
+    ax.set(xlabel="step", ylabel="output $h$", ylim=(-0.03, 1.03), yticks=[0, 0.5, 1])
+    ax.legend(frameon=False, loc="lower right")
+    return fig
+
+
+def log_losses() -> Figure:
+    """Plot the cross-entropy of one output against h, for each of the two targets."""
+    alt = "Cross-entropy is 0 at the target, and grows without limit at the other end"
+    fig, ax = figure(alt, size=(6.4, 2.1))
+    h = np.linspace(0.002, 0.998, 499)
+    ax.plot(h, -np.log(h), color=BLUE, linewidth=2, label=r"$y = 1$:  $-\log\, h$")
+    ax.plot(h, -np.log(1 - h), "-.", color=GREY, linewidth=2, label=r"$y = 0$:  $-\log(1 - h)$")
+    ax.set(xlabel="output $h$", ylabel=r"loss $\ell$", xlim=(0, 1), ylim=(0, 5))
+    ax.legend(frameon=False, loc="upper center")
+    return fig
+
+
+def landmarks(outputs: np.ndarray, costs: Sequence[float], marked: Mapping[float, float]) -> Figure:
+    """Plot the cost of giving one constant output to everything. `marked` maps output to cost."""
+    alt = "The cost of a constant output, which is lowest at 0.1"
+    fig, ax = figure(alt, size=(6.4, 2.1))
+    ax.plot(outputs, costs, linewidth=2)
+    for output, J in marked.items():
+        ax.plot(output, J, "ko")
+        ax.annotate(f"{J:.2f}", (output, J), (0, 8), textcoords="offset points", ha="center")
+    ax.set(xlabel="the constant output $c$", ylabel="cost $J$", xlim=(0, None), ylim=(0, None))
+    return fig

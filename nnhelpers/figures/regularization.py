@@ -1,0 +1,103 @@
+"""Figures for lesson 03: a noisy disc, what overfits it, and what the penalty does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle
+
+from ..network import forward, penalty, sigmoid
+from ..plots import BLUE, GREEN, GREY, ORANGE, figure
+
+RADIUS = 1.5
+TICKS = np.linspace(-2, 2, 101)  # where the network is asked for its output, along each axis
+SHADES = LinearSegmentedColormap.from_list("output", ["#FBEBC8", "white", "#B5D8EE"])
+LINES = (("-", BLUE), ("--", ORANGE), ("-.", GREEN))
+
+
+def noisy_disc(m: int = 100, seed: int = 6) -> tuple[np.ndarray, np.ndarray]:
+    """Return m points, shape (m, 2), and labels: 1 inside a circle, but with a tenth flipped."""
+    points = np.random.default_rng(seed).uniform(-2, 2, (m, 2))
+    inside, flipped = np.hypot(*points.T) < RADIUS, np.arange(m) % 10 == 0
+    return points, (inside ^ flipped).astype(int)
+
+
+def output_map(thetas: list[np.ndarray]) -> np.ndarray:
+    """Return a 2-input network's output over the square: x2 by row and x1 by column."""
+    grid = np.stack(np.meshgrid(TICKS, TICKS), axis=-1)
+    return forward(thetas, grid.reshape(-1, 2))[-1].reshape(grid.shape[:2])
+
+
+def draw_points(ax: Axes, points: np.ndarray, labels: np.ndarray) -> list[Line2D]:
+    """Draw label 1 as blue circles and label 0 as orange squares."""
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=(-2, 2), ylim=(-2, 2), aspect="equal")
+    ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+    return [
+        ax.plot(*points[labels == label].T, marker, c=colour, ms=4, mec="black", mew=0.3)[0]
+        for label, colour, marker in ((1, BLUE, "o"), (0, ORANGE, "s"))
+    ]
+
+
+def draw_shading(ax: Axes, h: np.ndarray) -> AxesImage:
+    """Shade an output map: blue for 1 and orange for 0."""
+    return ax.imshow(h, SHADES, vmin=0, vmax=1, origin="lower", extent=(-2, 2, -2, 2))
+
+
+def rule_and_fit(thetas: list[np.ndarray], points: np.ndarray, labels: np.ndarray) -> Figure:
+    """Show the points with the circle that made them, and with the network's boundary."""
+    alt = "The true boundary is a circle, but the network's twists to reach the flipped points"
+    fig, (rule, fit) = figure(alt, 1, 2, size=(5.4, 2.5))
+    rule.add_patch(Circle((0, 0), RADIUS, fill=False, linewidth=1.2))
+    rule.set_title("the rule", size=11)
+    h = output_map(thetas)
+    draw_shading(fit, h)
+    fit.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
+    fit.set_title("what the network learned", size=11)
+    for ax in rule, fit:
+        draw_points(ax, points, labels)
+    return fig
+
+
+def two_costs(seen: Sequence[float], unseen: Sequence[float]) -> Figure:
+    """Plot the cost after each iteration, on the training digits and on the held-out ones."""
+    alt = "The training cost falls to zero, while the held-out cost turns and rises"
+    fig, ax = figure(alt, size=(6.4, 2.2))
+    ax.plot(seen, linewidth=2, label="training digits")
+    ax.plot(unseen, "--", linewidth=2, label="held-out digits")
+    ax.set(xlabel="iteration", ylabel="cross-entropy", ylim=(-0.1, None))
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    ax.legend(frameon=False, loc="upper center")
+    return fig
+
+
+def weight_and_bias() -> Figure:
+    """Plot one unit's output against its input, for three weights and for three biases."""
+    alt = "A larger weight makes the sigmoid steeper; a bias only slides it sideways"
+    fig, (left, right) = figure(alt, 1, 2, size=(7, 2.1), sharey=True)
+    x = np.linspace(-6, 6, 400)
+    for w, b, (line, colour) in zip((1, 3, 20), (0, 2, 4), LINES, strict=True):
+        left.plot(x, sigmoid(w * x), line, color=colour, linewidth=2, label=f"$w$ = {w}")
+        right.plot(x, sigmoid(x + b), line, color=colour, linewidth=2, label=f"$b$ = {b}")
+    left.set(ylabel="$g(wx + b)$", yticks=[0, 0.5, 1])
+    for ax, title in (left, "three weights, with $b$ = 0"), (right, "three biases, with $w$ = 1"):
+        ax.set_xlabel("input $x$")
+        ax.set_title(title, size=11)
+        ax.legend(frameon=False, loc="lower right")
+    return fig
+
+
+def tug_of_war(w: np.ndarray, loss: np.ndarray, lams: Sequence[float]) -> Figure:
+    """Plot a one-weight loss alone, and with the penalty for up to three lambdas."""
+    fig, ax = figure("The penalty gives a falling loss a lowest point", size=(6.4, 2.2))
+    ax.plot(w, loss, ":", color=GREY, linewidth=2, label="λ = 0")
+    for lam, (line, colour) in zip(lams, LINES, strict=False):
+        J = loss + [penalty([np.array([[0, weight]])], 1, lam) for weight in w]
+        ax.plot(w, J, line, color=colour, linewidth=2, label=f"λ = {lam:g}")
+        ax.plot(w[J.argmin()], J.min(), "ko")
+    ax.set(xlabel="weight $w$", ylabel="cost $J$", ylim=(0, 1.3))
+    fig.legend(frameon=False, loc="outside right center")
+    return fig
