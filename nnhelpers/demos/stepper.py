@@ -98,6 +98,16 @@ def _backward_steps(
         yield from weights_into(z)
 
 
+def _outlines(step: Step) -> list[TextPath]:
+    """Return a step's words, formula and working as outlines, placed in points."""
+    direction = "Backward" if step.backward else "Forward"
+    return [
+        TextPath((6, -19), f"{direction}: {step.words}", size=11),
+        TextPath((6, -56), f"${step.formula}$", size=14),
+        TextPath((6, -88), f"= {step.working} = {number(step.result)}", size=12),
+    ]
+
+
 class Stepper(Demo):
     """Step through a 2-2-1 network, for one example x of shape (2,) whose target y is 0 or 1.
 
@@ -129,24 +139,25 @@ class Stepper(Demo):
         ]
         self._labels = [ax.text(0, 0, "", bbox=draw.ON_WHITE, **CENTRED) for _ in self._arrows]
         self._frames = {name: draw.box(ax, BOXES[name][1], linewidth=2.5) for name in self._values}
-        self._words = ax.text(0.08, -0.26, "", size=11)
-        self._working = ax.text(0.08, -1.22, "", size=12)
 
-        # Laying out mathematics is slow, so each formula becomes an outline once, in advance.
-        self._outlines = [TextPath((0, 0), f"${step.formula}$", size=14) for step in self.steps]
-        to_place = Affine2D().scale(1 / 72).translate(0.08, -0.78) + ax.transData
-        self._formula = PathPatch(self._outlines[0], color="black", linewidth=0, transform=to_place)
-        ax.add_artist(self._formula)
+        # Laying out text is slow, so each step's three lines become outlines once, in advance.
+        self._outlines = [_outlines(step) for step in self.steps]
+        to_place = Affine2D().scale(1 / 72) + ax.transData  # from points to inches
+        self._lines = [
+            PathPatch(outline, color="black", linewidth=0, transform=to_place)
+            for outline in self._outlines[0]
+        ]
+        for line in self._lines:
+            ax.add_artist(line)
 
         slider = widgets.IntSlider(len(self.steps) - 5, 1, len(self.steps), description="step")
         slider.layout.width = "420px"
         back, onward = widgets.Button(description="Back"), widgets.Button(description="Next")
         back.on_click(lambda _: slider.set_trait("value", slider.value - 1))
         onward.on_click(lambda _: slider.set_trait("value", slider.value + 1))
-        marks = [*self._arrows, *self._frames.values(), self._formula]
+        marks = [*self._arrows, *self._frames.values(), *self._lines]
         texts = [*self._labels, *self._values.values(), *self._slopes.values()]
-        moving = [*marks, *texts, self._words, self._working]
-        super().__init__(fig, moving, back=back, next=onward, step=slider)
+        super().__init__(fig, [*marks, *texts], back=back, next=onward, step=slider)
 
     @staticmethod
     def _draw_gradient(ax: Axes) -> dict:
@@ -185,6 +196,7 @@ class Stepper(Demo):
             shown = (
                 number(self.slopes[target]) if target in self.slopes else "?" * (target in WEIGHTS)
             )
+            shown = f"δ = {shown}" if shown and target in ERROR else shown
             text.set(text=shown, weight="bold" if target == now.target else "normal")
         for pointer, label, edge in zip_longest(self._arrows, self._labels, now.edges):
             pointer.set(visible=edge is not None, color=colour, arrowstyle=tip)
@@ -195,8 +207,6 @@ class Stepper(Demo):
             if edge:
                 ends = draw.between(BOXES[edge[0]][1], BOXES[edge[1]][1])
                 pointer.set_positions(*(ends[::-1] if now.backward else ends))
-        self._words.set(
-            text=f"{'Backward' if now.backward else 'Forward'}: {now.words}", color=colour
-        )
-        self._formula.set_path(self._outlines[step - 1])
-        self._working.set_text(f"= {now.working} = {number(now.result)}")
+        for line, outline in zip(self._lines, self._outlines[step - 1], strict=True):
+            line.set_path(outline)
+        self._lines[0].set_color(colour)

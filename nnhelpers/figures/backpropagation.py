@@ -17,7 +17,7 @@ Point = tuple[float, float]
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 ON_WHITE = {"color": "white", "pad": 1}
 PALE = "#C8C8C8"
-HALF = 0.27  # of a box's width, in inches
+HALF = 0.29  # of a box's width, in inches
 
 # The 2-2-1 network that the lesson works by hand, and its one example.
 SMALL = [np.array([[-0.5, 0.6, -0.4], [0.3, -0.8, 0.6]]), np.array([[-1.3, 1.8, -1.6]])]
@@ -214,17 +214,17 @@ def row_and_column() -> Figure:
         for (j, target), (k, source) in product(enumerate(targets), enumerate(sources)):
             used = (k if backward else j) == 0
             ends = (target, source) if backward else (source, target)
-            style: dict = {"shrinkA": 14, "shrinkB": 14, "linewidth": 2 if used else 1}
+            style: dict = {"shrinkA": 18, "shrinkB": 18, "linewidth": 2 if used else 1}
             arrow(ax, *ends, colour if used else PALE, zorder=1 + used, **style)
             x, y = left + 1.75 + 0.38 * k, 0.95 - 0.38 * j
             ax.add_patch(Rectangle((x, y), 0.38, 0.38, fc=colour if used else "white", ec=GREY))
             ink = "white" if used else GREY
             ax.text(x + 0.19, y + 0.19, f"$W_{{{j + 1}{k + 1}}}$", color=ink, **CENTRED)
-        letters = (r"\delta", r"\delta") if backward else ("a", "z")
-        for letter, centres in zip(letters, (sources, targets), strict=True):
+        names = (r"\frac{\partial\ell}{\partial a_#}", r"\delta_#") if backward else ("a_#", "z_#")
+        for name, centres in zip(names, (sources, targets), strict=True):
             for unit, centre in enumerate(centres, 1):
-                ax.plot(*centre, "o", color=GREY, markerfacecolor="white", markersize=26)
-                ax.text(*centre, f"${letter}_{unit}$", size=11, **CENTRED)
+                ax.plot(*centre, "o", color=GREY, markerfacecolor="white", markersize=34)
+                ax.text(*centre, f"${name}$".replace("#", str(unit)), size=13, **CENTRED)
     return fig
 
 
