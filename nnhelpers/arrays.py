@@ -55,7 +55,7 @@ def _white(pictures: np.ndarray) -> int:
     """Return the value of full ink, 1 or 255. No other scale is guessed at."""
     low, high = float(pictures.min()), float(pictures.max())
     white = 255 if high > 1 + OVERSHOOT else 1
-    centred = low < 0 and np.mean(pictures < 0) > 0.5
+    centred = low < 0 and pictures.mean() < -low / 20
     if centred or low < -OVERSHOOT * white:
         fix = "They seem to be centred or standardised: pass the pixels from before that step."
     elif high > (1 + OVERSHOOT) * white or 0 < high < white / 8:

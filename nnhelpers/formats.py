@@ -18,7 +18,7 @@ GZIP = b"\x1f\x8b"
 SAVE_AGAIN = "Load it in Octave or MATLAB, and save it again with: save('-v7', 'new.mat')"
 SIGNATURES = {
     rb"MATLAB 7\.3": f"a MATLAB v7.3 file. {SAVE_AGAIN}",
-    rb"\x89HDF": f"an HDF5 file. If it came from Octave: {SAVE_AGAIN}",
+    rb"\x89HDF": f"an HDF5 file. {SAVE_AGAIN}",
     rb"# (Created by Octave|name: )": f"an Octave text file. {SAVE_AGAIN}",
     rb"Octave-1-": f"an Octave binary file. {SAVE_AGAIN}",
     rb".{124}(\x00\x01IM|\x01\x00MI)": MAT,

@@ -1,5 +1,6 @@
 """Find the ink of one digit in a grey picture, among shadows, ruled lines, specks and grain."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ BLANK = (
 SEVERAL = "There seems to be more than one digit. Keep just one in the picture."
 
 
-class Reading(NamedTuple):
+class Candidate(NamedTuple):
     """One way to see a digit in the picture."""
 
     merit: float  # highest for a fine line that stands out
@@ -26,10 +27,10 @@ class Reading(NamedTuple):
 def find_digit(grey: np.ndarray) -> np.ndarray:
     """Return the digit's ink, cropped: 0 for paper and 1 for full ink. `grey` runs from 0 to 1."""
     grey = ndimage.gaussian_filter(grey, 0.7)
-    readings = _tightly_cropped(grey) or _on_paper(grey) + _on_paper(1 - grey, light_ink=True)
-    if not readings:
+    found = _tightly_cropped(grey) or _on_paper(grey) + _on_paper(1 - grey, light_ink=True)
+    if not found:
         raise ValueError(BLANK)
-    _, darkness, marks = max(readings, key=lambda reading: reading.merit)
+    _, darkness, marks = max(found, key=lambda candidate: candidate.merit)
     if _side_by_side(marks):
         raise ValueError(SEVERAL)
     ink = darkness / np.quantile(darkness[marks], 0.8) * ndimage.binary_dilation(marks)
@@ -43,7 +44,7 @@ def stroke_width(marks: np.ndarray) -> float:
     return float(2 * marks.sum() / outline)
 
 
-def _on_paper(shade: np.ndarray, light_ink: bool = False) -> list[Reading]:
+def _on_paper(shade: np.ndarray, light_ink: bool = False) -> list[Candidate]:
     """Return the digit that is darker than its paper, if there is one."""
     for darkness in _darknesses(shade):
         marks = _marks(darkness, _clutter(darkness))
@@ -51,14 +52,14 @@ def _on_paper(shade: np.ndarray, light_ink: bool = False) -> list[Reading]:
             # The holes in a dark 8 and a patch of lit paper look like light ink too, so light
             # ink must stand well out from nearly all that surrounds it.
             share, least = (0.1, 3 * FAINTEST) if light_ink else (0.5, 0)
-            around = _rim(shade[_box(marks, margin=0.3)])
+            around = _rim(shade[_box(marks, margin=0.15)])
             contrast = np.quantile(around, share) - np.median(shade[marks])
             merit = contrast * _size(marks) / stroke_width(marks[_box(marks)])
-            return [Reading(merit, darkness, marks)] if contrast > least else []
+            return [Candidate(merit, darkness, marks)] if contrast > least else []
     return []
 
 
-def _tightly_cropped(grey: np.ndarray) -> list[Reading]:
+def _tightly_cropped(grey: np.ndarray) -> list[Candidate]:
     """Return a bold digit that fills the frame, and so would pass for ruling or a page's edge."""
     difference = grey - np.median(_rim(grey))
     darkness = np.pad(difference * np.sign(difference.mean()), 2)
@@ -66,31 +67,33 @@ def _tightly_cropped(grey: np.ndarray) -> list[Reading]:
     if _size(marks) < 0.9 * max(grey.shape) or np.median(darkness[marks]) < 0.5:
         return []
     central = np.allclose(np.divide(ndimage.center_of_mass(marks), marks.shape), 0.5, atol=0.2)
-    if central and stroke_width(marks) > 0.03 * _size(marks) and _is_writing(-darkness, marks):
-        return [Reading(1, darkness, marks)]
+    bold = stroke_width(marks) > 0.03 * _size(marks)
+    if central and bold and _is_writing(-darkness, marks):
+        return [Candidate(1, darkness, marks)]
     return []
 
 
-def _darknesses(shade: np.ndarray) -> list[np.ndarray]:
-    """Return estimates, best first, of how much darker each pixel is than the paper there.
+def _darknesses(shade: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield estimates, best first, of how much darker each pixel is than the paper there.
 
     A "closing" paints out every dark thing narrower than its window, which leaves paper and
     shadows. The narrowest window that takes all the sharp edges with it is the best.
     """
-    tries = []
+    papers = []
     for parts in 20, 8, 3:
         half = max(shade.shape) // (2 * parts) + 1
         paper = ndimage.grey_closing(np.pad(shade, half, "edge"), 2 * half + 1)
-        paper = paper[half:-half, half:-half]
-        tries.append((paper - shade) / np.maximum(paper, paper.max() / 2 + 1e-6))
-    enough = _sharpness(tries[-1]) / 4
-    best = next(i for i, each in enumerate(tries) if _sharpness(tries[-1] - each) <= enough)
-    return [darkness - np.median(darkness[::3, ::3]) for darkness in tries[best::-1]]
+        papers.append(paper[half:-half, half:-half])
+    enough = _sharpness(papers[-1] - shade) / 4
+    best = next(i for i, paper in enumerate(papers) if _sharpness(papers[-1] - paper) <= enough)
+    for paper in papers[best::-1]:
+        darkness = (paper - shade) / np.maximum(paper, paper.max() / 2 + 1e-6)
+        yield darkness - np.median(darkness[::3, ::3])
 
 
 def _sharpness(picture: np.ndarray) -> float:
     """Return the steepest step between neighbouring pixels."""
-    return max(float(np.abs(np.diff(picture, axis=axis)).max()) for axis in (0, 1))
+    return max(float(np.abs(np.diff(picture, axis=axis)).max(initial=0)) for axis in (0, 1))
 
 
 def _clutter(darkness: np.ndarray) -> float:
@@ -141,19 +144,17 @@ def _is_writing(shade: np.ndarray, marks: np.ndarray) -> bool:
         return False  # a speck, or a strip along the edge of the page
     box = _box(marks, margin=0.2)
     shade, marks = shade[box], marks[box]
-    depth = ndimage.distance_transform_cdt(np.pad(marks, 1), "taxicab")[1:-1, 1:-1]
-    if depth.max() > 0.3 * size:
+    if ndimage.distance_transform_cdt(np.pad(marks, 1), "taxicab").max() > 0.3 * size:
+        return False  # a blot
+    # Just outside a stroke it is lighter on every side. A shadow or a page's edge has one side.
+    reach = max(2, size // 30)
+    outside = ndimage.distance_transform_cdt(~marks, "chessboard") == reach
+    darkest = ndimage.minimum_filter(np.where(marks, shade, np.inf), 3 * reach + 1)
+    steps = shade[outside] - darkest[outside]
+    if steps.size == 0:
         return False
-    outline = depth == 1
-
-    def average(where: np.ndarray) -> np.ndarray:
-        """Return the mean shade, near each point of the outline, on one side of it."""
-        window = 2 * max(2, size // 20) + 1
-        share = ndimage.uniform_filter(where.astype(np.float32), window)[outline]
-        return ndimage.uniform_filter(shade * where, window)[outline] / share.clip(1e-3)
-
-    step = average(~marks) - average(marks)
-    return bool(np.quantile(step, 0.2) > max(FAINTEST / 2, 0.3 * np.quantile(step, 0.8)))
+    low, high = np.quantile(steps, [0.2, 0.8])
+    return bool(low > max(FAINTEST, 0.35 * high))
 
 
 def _side_by_side(marks: np.ndarray) -> bool:
