@@ -58,14 +58,15 @@ def deep_networks(size: Size) -> list[Case]:
 
 def crowds(size: Size) -> list[Case]:
     """Return networks with enough examples, and enough variety, for a ranking to show a slip."""
-    cases = [one_network(size[:3], max(size.m, 150), 0, seed=1)]
-    cases.append(one_network((2, 7, 4) if size == Size() else size[:3], max(size.m, 140), 0))
-    for case, unit, count in zip(cases, (1, 0), (12, 9), strict=True):
+    cases: list[Case] = []
+    for i, sizes in enumerate([size[:3], (2, 7, 4), (5, 8, 2)] if size == Size() else [size[:3]]):
+        case = one_network(sizes, max(size.m, 150), lam=0, seed=1)
         first, last = case["thetas"]
         last[:, 1:] *= 3
         last[:, 0] -= network.weighted_input(last, network.layer(first, case["X"])).mean(axis=0)
-        case.update(unit=unit, count=count)
-    return cases
+        cases.append(case | {"unit": (1 + i) % 3, "count": 12 - i})
+    alone = cases[0] | {"X": cases[0]["X"][:1], "count": 1, "about": "a batch of one example"}
+    return cases + [alone] * (size == Size())
 
 
 def layers(size: Size) -> list[Case]:
@@ -89,7 +90,8 @@ def outputs(size: Size) -> list[Case]:
 
 
 def labels(size: Size) -> list[Case]:
-    return [c | {"classes": len(c["thetas"][-1])} for c in batches(size)]
+    cases = [c | {"classes": len(c["thetas"][-1])} for c in batches(size)]
+    return cases + [{"y": np.array([1, 0, 1]), "classes": 2}] * (size == Size())
 
 
 def numbers(size: Size) -> list[Case]:

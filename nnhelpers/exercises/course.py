@@ -103,5 +103,5 @@ def judge(learner: Learner) -> Report:
         note = f"Your code {fit} {convention.labels}, and thetas unrolled by {convention.params}."
         return findings, [*notes, note]
 
-    search_at = searches(networks)
+    search_at = searches(lambda size: [c | {"y_from_1": c["y"] + 1} for c in networks(size)])
     return with_retries(diagnose, learner, learner.parameters)

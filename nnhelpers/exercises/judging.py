@@ -24,10 +24,11 @@ def judge(task: Exercise, learner: Learner) -> Report:
     except Failed as failure:
         findings, notes = [failure.finding], []
     if learner.changed:
+        names = "` and `".join(sorted(learner.changed))
         text = (
-            f"Your function changes the caller's `{'` and `'.join(sorted(learner.changed))}`, which "
-            "will spoil whatever runs next. Look for an assignment into an argument or a slice of "
-            "it, `+=` and `-=` included, and work on a copy."
+            f"Your function changes the caller's `{names}`, which will spoil whatever runs next. "
+            "Look for an assignment into an argument or a slice of it, `+=` and `-=` included, "
+            "and work on a copy."
         )
         findings.append(Finding(text, "modifies-arguments"))
     return findings, notes

@@ -15,12 +15,11 @@ def blocks(part: Part, arrays: Arrays) -> dict[str, np.ndarray]:
     """Cut a result into pieces that have names."""
     if not part.thetas:
         return {f"item {i}" if len(arrays) > 1 else "": a for i, a in enumerate(arrays)}
-    pieces = {"bias column": np.s_[:, 0], "weights": np.s_[:, 1:]}
-    return {
-        f"theta{layer}'s {name}": array[columns]
-        for layer, array in enumerate(arrays, start=1)
-        for name, columns in pieces.items()
-    }
+    pieces = {}
+    for layer, array in enumerate(arrays, start=1):
+        pieces[f"theta{layer}'s bias column"] = array[:, 0]
+        pieces[f"theta{layer}'s weights"] = array[:, 1:]
+    return pieces
 
 
 def wrong_blocks(part: Part, got: Arrays, want: Arrays) -> dict[str, tuple[np.ndarray, ...]]:

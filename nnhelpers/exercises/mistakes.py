@@ -50,7 +50,7 @@ def padded_like_forward(activations: list[np.ndarray], with_bias: Callable) -> l
     return [with_bias(a, i) for i, a in enumerate(activations[:-1])]
 
 
-RAW_LABELS = [lambda y, classes: raw(y, classes), lambda y, classes: raw(y + 1, classes)]
+RAW_LABELS = [lambda y, classes: raw(y, classes), lambda y_from_1, classes: raw(y_from_1, classes)]
 BIASES_KEPT = [
     lambda thetas: thetas,
     lambda thetas: thetas[:1] + with_column(thetas[1:], 0),
@@ -115,9 +115,9 @@ mistake(
 )
 mistake(
     "sigmoid-twice",
-    "The output goes through the sigmoid twice. Look for h being given to a function that "
-    "expects z, such as `cross_entropy_from_z` or `sigmoid`.",
-    sigmoids=lambda thetas: [1] * (len(thetas) - 1) + [2],
+    "In the cost, the output goes through the sigmoid twice. Look for h being given to a "
+    "function that expects z, such as `cross_entropy_from_z` or `sigmoid`.",
+    logs=lambda h: (np.log(sigmoid(h)), np.log(sigmoid(-h))),
 )
 mistake(
     "argmax-axis",
@@ -391,9 +391,9 @@ mistake(
     counts=lambda tally: tally.T,
 )
 mistake(
-    "precision-recall-swapped",
-    "Precision and recall have changed places. Precision comes first, and divides by how often "
-    "each class was predicted: the column sums, `axis=0`.",
+    "precision-recall-axis",
+    "A score is divided by the other score's totals. Precision comes first, and divides by the "
+    "column sums (`axis=0`). Recall comes second, and divides by the row sums (`axis=1`).",
     table=lambda confusion: confusion.T,
 )
 mistake(

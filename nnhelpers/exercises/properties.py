@@ -1,5 +1,6 @@
 """Judges for the exercises that have many right answers."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -88,10 +89,7 @@ def starting_weights(function: Learner) -> Report:
         read_thetas(function(other, 1), other)
     except Failed as failure:
         text = f"It works for sizes {classic} but not {other}. Take every shape from `sizes`."
-        findings += [
-            Finding(text, "hard-coded-size"),
-            Finding(**vars(failure.finding) | {"mistake": None}),
-        ]
+        findings += [Finding(text, "hard-coded-size"), replace(failure.finding, mistake=None)]
     return findings, []
 
 

@@ -26,6 +26,7 @@ SCALAR_ONLY = Finding(
     "and no `if` on z, so that every step applies to each element.",
     "scalar-only",
 )
+CONTROL = Size(m=14)
 HARD_CODED = {
     Size(classes=10): "10 classes",
     Size(400, 25, 10): "400 inputs, 25 hidden units and 10 classes",
@@ -41,6 +42,13 @@ class Retry(NamedTuple):
     size: Size = Size()
     finding: Finding | None = None
     reveals: tuple[str, ...] = ()
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    notes: list[str]
+    trouble: Finding | None  # an error, a wrong shape or a NaN
+    ran: bool
 
 
 def real(result: Any) -> Any:
@@ -63,7 +71,8 @@ def retries(function: Callable, parameters: list[str], trouble: Finding) -> Iter
             yield Retry(lambda *values: real(with_complex(*values)), reveals=causes)
         return
     if parameters == ["z"]:
-        yield Retry(np.vectorize(lambda z: function(float(z))), finding=SCALAR_ONLY)
+        each = np.frompyfunc(function, 1, 1)
+        yield Retry(lambda z: each(np.ravel(z)).reshape(np.shape(z)).tolist(), finding=SCALAR_ONLY)
     if "X" in parameters:
         with_ones = given("X", lambda X: bias_units()(X, 0))
         yield Retry(with_ones, finding=FAULTS["with_bias"][0].finding)
@@ -89,33 +98,33 @@ def retries(function: Callable, parameters: list[str], trouble: Finding) -> Iter
         )
 
 
-def troubling(finding: Finding) -> bool:
-    return finding.mistake == "wrong-shape" or NOT_FINITE in finding.text
+def attempt(diagnose: Diagnose, function: Callable, size: Size, most: int) -> Outcome:
+    try:
+        findings, notes = diagnose(function, size, most)
+    except Failed as failure:
+        return Outcome([failure.finding], [], failure.finding, ran=False)
+    troubles = (f for f in findings if f.mistake == "wrong-shape" or NOT_FINITE in f.text)
+    return Outcome(findings, notes, next(troubles, None), ran=True)
 
 
 def with_retries(diagnose: Diagnose, function: Callable, parameters: list[str]) -> Report:
     """Diagnose a function. If it fails to give numbers of the right shape, try to see why."""
-    try:
-        findings, notes = diagnose(function, Size(), MOST)
-        troubles, most = list(filter(troubling, findings)), QUICK  # the long search has been made
-    except Failed as failure:
-        findings, notes = [failure.finding], []
-        troubles, most = findings, MOST
-    for retry in retries(function, parameters, troubles[0]) if troubles else ():
-        try:
-            found, remarks = diagnose(
-                retry.function, retry.size, most if retry.size.m < 5000 else 1
-            )
-        except Failed:
-            continue
+    first = attempt(diagnose, function, Size(), MOST)
+    # Retries leave out the unusual cases. If that alone ends the trouble, they prove nothing.
+    if not first.trouble or not attempt(diagnose, function, CONTROL, 0).trouble:
+        return first.findings, first.notes
+    for retry in retries(function, parameters, first.trouble):
+        most = 1 if retry.size.m == 5000 else QUICK if first.ran else MOST  # one long search only
+        found, notes, trouble, _ = attempt(diagnose, retry.function, retry.size, most)
         mistakes = {finding.mistake for finding in found}
-        convincing = retry.size != Size() or None not in mistakes
-        if retry.finding and convincing and "wrong-shape" not in mistakes:
+        if retry.finding and not mistakes & {None, "wrong-shape"}:
             found = [retry.finding, *found]
         elif mistakes & set(retry.reveals):  # what has no name may be the retry's own doing
-            found, remarks = [f for f in found if f.mistake not in (None, "wrong-shape")], []
+            found, notes = [f for f in found if f.mistake not in (None, "wrong-shape")], []
+        elif not trouble and retry.size != Size():
+            break
         else:
             continue
-        first, *others = dict.fromkeys(found)
-        return [replace(first, quote=troubles[0].quote), *others], remarks
-    return findings, notes
+        cause, *others = dict.fromkeys(found)
+        return [replace(cause, quote=first.trouble.quote), *others], notes
+    return first.findings, first.notes

@@ -15,6 +15,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
+from numpy.random import mtrand  # the generator behind np.random.seed and np.random.rand
 
 from .verdict import Finding
 
@@ -45,14 +46,14 @@ class Sink(io.TextIOBase):
 @contextmanager
 def quietly() -> Iterator[Sink]:
     """Hide printing and warnings, and put the global random generators back afterwards."""
-    sink, states = Sink(), (random.getstate(), np.random.get_bit_generator().state)
+    sink, states = Sink(), (random.getstate(), mtrand.get_state())
     hidden = warnings.catch_warnings(action="ignore")
     try:
         with redirect_stdout(sink), redirect_stderr(sink), hidden, np.errstate(all="ignore"):
             yield sink
     finally:
         random.setstate(states[0])
-        np.random.get_bit_generator().state = states[1]
+        mtrand.set_state(states[1])
 
 
 class Learner:

@@ -89,14 +89,12 @@ class Search:
     ) -> list[Faults]:
         """Return the explanations that fit every case, and add fewest mistakes to those known.
 
-        The deepest search would be too slow if it also looked for new mistakes in the forward
-        pass. If the cost has shown that pass (`forward_seen`), only the quick search needs to.
+        If the cost has shown the forward pass (`forward_seen`), the long search saves time by
+        looking for no new mistakes there.
         """
         depths = [(min(self.most, QUICK), False)]  # each with whether the forward pass is settled
         if self.most > QUICK and shapes(results[0]) == shapes(compute(goal, self.cases[0])):
-            gradient = goal == "gradient"
-            depths += [(QUICK + 1, False)] * (gradient and not forward_seen)
-            depths.append((self.most, gradient))
+            depths.append((self.most, forward_seen))
         for most, settled in depths:
             fits = {
                 faults: len(mistakes - known)

@@ -23,10 +23,8 @@ def run_forward(
 ) -> tuple[Arrays, Arrays]:
     zs, activations = [], [X]
     for i, theta in enumerate(thetas):
-        zs.append(a := with_bias(activations[-1], i) @ theta.T)
-        for _ in range(sigmoids[i]):
-            a = g(a)
-        activations.append(a)
+        zs.append(z := with_bias(activations[-1], i) @ theta.T)
+        activations.append(g(z) if sigmoids[i] else z)
     return zs, activations
 
 
@@ -68,7 +66,7 @@ STEPS: dict[str, Callable] = {
     "g": lambda: network.sigmoid,
     "g_of_z": lambda g, z: g(z),
     "with_bias": lambda: bias_units(),
-    "sigmoids": lambda thetas: [1] * len(thetas),  # how often each layer applies g
+    "sigmoids": lambda thetas: [1] * len(thetas),  # 1 for each layer that applies g
     "both": run_forward,
     "zs": lambda both: both[0],
     "activations": lambda both: both[1],

@@ -1,0 +1,323 @@
+"""Each mistake is named, alone and in company, and what has no name is located."""
+
+import itertools
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from attempts import DECAY, RIGHT, SLIPS, applies, define, edited
+
+import nnhelpers as nn
+from nnhelpers.exercises import EXERCISES
+from nnhelpers.exercises.cases import Size
+from nnhelpers.exercises.mistakes import FAULTS
+from nnhelpers.exercises.search import compute
+
+# These edits leave the result right: the slope is symmetric, hidden_error never calls g, and
+# code for the classic course may count its labels from 0.
+HARMLESS = {
+    ("sigmoid_gradient", "np.exp(z)"),
+    ("hidden_error", "np.exp(z)"),
+    ("hidden_error", "1 + np.exp(-z)"),
+    ("course_cost_function", "np.eye(K)[y + 1]"),
+}
+SINGLES = [
+    pytest.param(name, mistake, edit, id=f"{name}-{mistake}")
+    for name, source in RIGHT.items()
+    for mistake, edit in SLIPS
+    if applies(edit, source) and (name, next(iter(edit.values()))) not in HARMLESS
+]
+
+
+def check(name, *edits):
+    return nn.check(define(edited(RIGHT[name], *edits)))
+
+
+def said(verdict):
+    return " ".join(str(verdict).split())
+
+
+@pytest.mark.parametrize(("name", "mistake", "edit"), SINGLES)
+def test_a_slip_is_named_in_every_exercise_that_can_hold_it(name, mistake, edit):
+    verdict = check(name, edit)
+    assert verdict.mistakes == {mistake}
+    assert all(f.mistake or "NaN" in f.text for f in verdict.findings), verdict
+
+
+NUMERICAL = """def numerical_gradient(f, x, eps=1e-4):
+    slopes, nudge = np.zeros(len(x)), np.zeros(len(x))
+    for i in range(len(x)):
+        nudge[i] = eps
+        slopes[i] = (f(x + nudge) - f(x - nudge)) / (2 * eps)
+        nudge[i] = 0
+    return slopes"""
+IN_PLACE = """def numerical_gradient(f, x, eps=1e-4):
+    x, slopes = x.copy(), []
+    for i in range(len(x)):
+        x[i] += eps
+        up = f(x)
+        x[i] -= 2 * eps
+        slopes.append((up - f(x)) / (2 * eps))
+    return np.array(slopes)"""
+START = """def random_weights(sizes, seed=0):
+    rng = np.random.default_rng(seed)
+    return [{} for s in zip(sizes[1:], np.add(sizes, 1))]"""
+DESCENT = """def gradient_descent(f, thetas, step_size, steps):
+    costs, thetas = [], [theta.copy() for theta in thetas]
+    for _ in range(steps):
+        J, gradients = f(thetas)
+        for theta, gradient in zip(thetas, gradients):
+            theta -= step_size * gradient
+        costs.append(J)
+    return thetas, costs"""
+ONE_SIDED = {"f(x - nudge)) / (2 * eps)": "f(x)) / eps"}
+NOT_RESET = {"        nudge[i] = 0\n": ""}
+COURSE = RIGHT["course_cost_function"]
+OTHERS = [
+    ("scalar-only", "def sigmoid(z): return 1 / (1 + math.exp(-z))"),
+    ("scalar-only", "def sigmoid(z): return 1 / (1 + np.exp(-z)) if z > -500 else 0"),
+    ("scalar-only sigmoid-sign", "def sigmoid(z): return 1 / (1 + math.exp(z))"),
+    ("scalar-only", "def sigmoid_gradient(z): return math.exp(-z) / (1 + math.exp(-z)) ** 2"),
+    ("bias-missing", "def layer(theta, a): return sigmoid(a @ theta.T)"),
+    ("bias-missing", "def layer(theta, a): return sigmoid(a @ theta[:, 1:].T)"),
+    ("bias-missing", "def roll(v, sizes): return [t[:, 1:] for t in nn.roll(v, sizes)]"),
+    ("bias-missing", START.format("rng.normal(0, 0.1, (s[0], s[1] - 1))")),
+    ("bias-last", "def unit_picture(theta, unit): return theta[unit, :400].reshape(20, 20)"),
+    ("label-off-by-one", "def one_hot(y, classes): return nn.one_hot(y - 1, classes)"),
+    ("wrong-shape", "def one_hot(y, classes): return np.eye(y.max() + 1)[y]"),
+    ("raw-labels-in-error", edited(COURSE, {"h - Y": "h - (y[:, None] + 1)"})),
+    ("hard-coded-size", "def one_hot(y, classes): return y[:, None] == np.arange(10)"),
+    ("wrong-shape", "def forward(thetas, X): return nn.forward(thetas, X)[-1]"),
+    ("wrong-shape", "def forward(thetas, X): return nn.forward(thetas, X)[1:]"),
+    ("wrong-shape", "def cost_and_gradient(t, X, y, lam): return nn.cost(t, X, y, lam)"),
+    (
+        "sigmoid-twice",
+        "def data_cost(thetas, X, y):\n h = forward(thetas, X)[-1]\n"
+        " return cross_entropy_from_z(h, one_hot(y, h.shape[1]))",
+    ),
+    ("unroll-order", "def unroll(ts): return np.concatenate([t.ravel('F') for t in ts])"),
+    ("unroll-order", edited(EXERCISES["roll"].solution_source, {").copy()": ", order='F')"})),
+    (
+        "unroll-order",
+        edited(
+            COURSE,
+            {
+                "_size + 1)\n    T2": "_size + 1, order='F')\n    T2",
+                "hidden_size + 1)": "hidden_size + 1, order='F')",
+            },
+        ),
+    ),
+    ("unroll-order", edited(COURSE, {"D1.ravel(), D2.ravel()": "D1.T.ravel(), D2.T.ravel()"})),
+    ("one-sided-difference", edited(NUMERICAL, ONE_SIDED)),
+    ("divides-by-eps", edited(NUMERICAL, {"(2 * eps)": "eps"})),
+    ("nudge-not-reset", edited(NUMERICAL, NOT_RESET)),
+    ("nudge-not-reset", IN_PLACE),
+    ("nudge-not-reset modifies-arguments", edited(IN_PLACE, {"x.copy()": "x"})),
+    ("nudge-not-reset one-sided-difference", edited(NUMERICAL, NOT_RESET, ONE_SIDED)),
+    ("nudge-not-reset divides-by-eps", edited(IN_PLACE, {"(2 * eps)": "eps"})),
+    ("zero-weights", START.format("np.zeros(s)")),
+    ("identical-units", START.format("np.ones(s)")),
+    ("identical-units", START.format("np.full(s, rng.uniform(-0.12, 0.12))")),
+    ("identical-units", START.format("np.zeros(s) + rng.uniform(-0.12, 0.12, s[1])")),
+    ("same-sign-weights", START.format("rng.random(s) * 0.12")),
+    ("weights-too-large", START.format("rng.normal(size=s)")),
+    ("weights-too-large", START.format("rng.uniform(-1, 1, s)")),
+    ("same-sign-weights weights-too-large", START.format("rng.random(s)")),
+    (
+        "hard-coded-size",
+        "def random_weights(sizes, seed): return nn.random_weights((400, 25, 10), seed)",
+    ),
+    ("step-uphill", edited(DESCENT, {"-=": "+="})),
+    ("cost-after-step", edited(DESCENT, {"append(J)": "append(f(thetas)[0])"})),
+    ("modifies-arguments", edited(DESCENT, {"theta.copy()": "theta"})),
+    ("picture-transposed", "def unit_picture(t, unit): return t[unit, 1:].reshape(20, 20).T"),
+    ("ranking-reversed", "def top_digits(t, X, u, n): return layer(t[0], X)[:, u].argsort()[:n]"),
+    ("ranking-reversed", "def top_digits(t, X, u, n): return layer(t[0], X)[:, u].argsort()[-n:]"),
+    ("confusion-transposed", "def confusion_matrix(y, p, K): return nn.confusion_matrix(p, y, K)"),
+    (
+        "pairs-counted-once",
+        "def confusion_matrix(y, p, K):\n c = np.zeros((K, K))\n c[y, p] += 1\n return c",
+    ),
+    ("precision-recall-axis", "def precision_recall(c): return nn.precision_recall(c)[::-1]"),
+    ("relu-wrong-gate", "def relu_backward(error, z): return np.maximum(error, 0)"),
+    ("relu-for-slope", "def relu_backward(error, z): return error * np.maximum(z, 0)"),
+]
+
+
+@pytest.mark.parametrize(("mistakes", "source"), OTHERS, ids=[m for m, _ in OTHERS])
+def test_other_mistakes_are_named(mistakes, source):
+    assert nn.check(define(source)).mistakes == set(mistakes.split())
+
+
+def test_every_mistake_is_tested_and_documented():
+    tested = {m for m, _ in SLIPS} | {m for names, _ in OTHERS for m in names.split()}
+    tested.add("gradient-ignores-weights")
+    assert {fault.mistake for faults in FAULTS.values() for fault in faults} <= tested
+    page = (Path(__file__).parents[2] / "docs/checker.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", page)) == tested
+    assert all(f"`{name}`" in page for name in EXERCISES)
+
+
+# One way to make each mistake. Those in a row alter the same line, or hide one another.
+COMPATIBLE = [
+    ["sigmoid-sign"],
+    ["bias-last", "bias-through-sigmoid", "bias-missing"],
+    ["raw-labels-in-cost", "cost-outer-product"],
+    ["cost-sign"],
+    ["cost-term-missing"],
+    ["cost-not-averaged", "cost-averaged-over-outputs"],
+    ["bias-penalised-in-cost"],
+    ["penalty-factor"],
+    ["raw-labels-in-error"],
+    ["output-error-times-slope"],
+    ["hidden-slope-missing", "slope-of-activation", "slope-without-sigmoid"],
+    ["gradient-not-averaged"],
+    ["last-example-only"],
+    ["bias-penalised-in-gradient", "penalty-bias-ones"],
+    ["penalty-gradient-squared"],
+]
+FIRST = dict(reversed(SLIPS)) | {
+    "output-error-times-slope": {"\n    slope =": "\n    d3 = d3 * h * (1 - h)\n    slope ="},
+    "cost-term-missing": {"+ np.sum((1": "+ 0 * np.sum((1"},
+}
+
+
+def combinations(name, count):
+    """Return a seeded sample of groups of two to four mistakes that fit in the exercise."""
+    source, rng, groups = RIGHT[name], random.Random(name), []
+    rows = [fit for row in COMPATIBLE if (fit := [m for m in row if applies(FIRST[m], source)])]
+    for size in 2, 3, 4:
+        every = [g for r in itertools.combinations(rows, size) for g in itertools.product(*r)]
+        groups += rng.sample(every, min(count, len(every)))
+    return [
+        pytest.param(name, {m: FIRST[m] for m in g}, id=f"{name}-{'+'.join(g)}") for g in groups
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "slips"),
+    combinations("cost", 15)
+    + combinations("loop_gradient", 8)
+    + combinations("cost_and_gradient", 25)
+    + combinations("course_cost_function", 6),
+)
+def test_combinations_are_named(name, slips):
+    assert check(name, *slips.values()).mistakes == set(slips)
+
+
+@pytest.mark.parametrize("name", ["cost_and_gradient", "course_cost_function"])
+@pytest.mark.parametrize("start", [(400, 25, 10), (6, 3, 5)])
+def test_the_four_bug_network_one_fix_at_a_time(name, start):
+    bugs = {
+        "gradient-ignores-weights": {DECAY: f"{DECAY}\n    D1, D2 = initial"},
+        "raw-labels-in-error": FIRST["raw-labels-in-error"],
+        "penalty-gradient-squared": FIRST["penalty-gradient-squared"],
+        "bias-penalised-in-cost": FIRST["bias-penalised-in-cost"],
+    }
+
+    def verdict():
+        source = edited(RIGHT[name], *bugs.values())
+        return nn.check(define(source, initial=nn.random_weights(start)))
+
+    assert verdict().mistakes == {"gradient-ignores-weights", "bias-penalised-in-cost"}
+    assert "hides any other mistake" in said(verdict())
+    for bug in list(bugs):
+        del bugs[bug]
+        assert verdict().mistakes == set(bugs)
+    assert verdict().passed
+
+
+def test_a_mistake_that_raises_does_not_hide_the_others():
+    others = FIRST["bias-penalised-in-cost"], FIRST["hidden-slope-missing"]
+    for mistake, edit in [
+        ("hard-coded-size", {"np.eye(K)": "np.eye(10)"}),
+        ("raw-labels-in-error", {"h - Y": "h - y"}),
+        ("bias-missing", {"np.c_[np.ones(m), X]": "X"}),
+    ]:
+        verdict = check("cost_and_gradient", edit, *others)
+        assert verdict.mistakes == {mistake, "bias-penalised-in-cost", "hidden-slope-missing"}
+        assert "ValueError" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ({"D1 / m,": "D1,"}, "gradient at `lam = 0` is off by a factor of m in theta1's bias"),
+        ({"D2 / m\n": "-D2 / m\n"}, "off by a factor of -1 in theta2's bias column, theta2's w"),
+        ({"D1 / m, D2 / m": "2 * D1 / m, 2 * D2 / m"}, "off by a factor of 2 in every layer"),
+        ({"D1 / m, D2 / m": "D1 / m**2, D2 / m**2"}, "off by a factor of 1/m in every layer"),
+        ({"D1 / m, D2 / m": "D1 / m, D2 / m\n    D2[:, 0] += 1"}, "theta2's bias column; the rest"),
+        ({"(1 - g(z2))": "(1 + g(z2))"}, "So the output error is right"),
+        ({"J += ": "J -= "}, "The penalty in the cost is off by a factor of -1"),
+        ({"J += lam": "J += lam**2"}, "The penalty in the cost is off by a factor of lam"),
+        ({"J += ": "J += 0 * "}, "Changing lam changes nothing"),
+        ({"T1[:, 1:] ** 2": "abs(T1[:, 1:])"}, "Already right: the cost at `lam = 0`; the grad"),
+        ({"np.log(": "np.log2("}, "The cost at `lam = 0` is off by a factor of 1.443"),
+        ({"np.log(h)": "np.log(h + 1e-4)"}, "It is very close"),
+        ({"K = T2.shape[0]": "K = len(set(y))"}, "labels that miss out a class"),
+    ],
+)
+def test_what_has_no_name_is_located(edit, words):
+    verdict = check("cost_and_gradient", edit)
+    assert not verdict.passed
+    assert not verdict.mistakes
+    assert words in said(verdict)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def predict(thetas, X): return np.zeros(len(X), int)", "is zero"),
+        ("def predict(thetas, X): return np.ones(len(X), int)", "entry"),
+        ("def predict(thetas, X): return forward(thetas, X)[-1].argmin(1)", "entry"),
+        ("def cost(thetas, X, y, lam): return 0.0", "is zero"),
+        ("def cost(thetas, X, y, lam): return np.nan", "NaN"),
+        ("def softmax(z): return np.exp(z) / np.exp(z).sum(1, keepdims=True)", "near 1000"),
+        ("def nand_weights(): return np.array([[1.5, -1, -1]])", "scale all the numbers up"),
+        ("def nand_weights(): return np.array([[10, -20, -20]])", "for (0, 1) it is 0.00"),
+        ("def random_weights(sizes, seed): return nn.random_weights(sizes)", "The seed"),
+        (START.format("rng.uniform(-0.03, 0.12, s)"), "lean to one side"),
+        (RIGHT["cost_and_gradient"].replace("def cost", "def deep_cost"), "more than one hidden"),
+        ("def stratified_split(y, f, seed): return np.split(np.arange(len(y)), [99])", "class by"),
+        ("def stratified_split(y, f, seed): return y[9:], y[:9]", "exactly once"),
+        (
+            EXERCISES["stratified_split"].solution_source.replace("rng.permutation", "np.sort"),
+            "The seed",
+        ),
+    ],
+)
+def test_other_wrong_answers_get_no_name_but_a_reason(source, words):
+    verdict = nn.check(define(source))
+    assert not verdict.passed
+    assert not verdict.mistakes
+    assert words in said(verdict)
+
+
+def test_two_names_that_fit_equally_are_both_withheld(monkeypatch):
+    rival = replace(FAULTS["winner"][0], mistake="rival", version=lambda h: h.argmax(axis=1) + 1)
+    monkeypatch.setitem(FAULTS, "winner", [rival])
+    verdict = check("predict", {"axis=1)": "axis=1) + 1"})
+    assert not verdict.mistakes
+    assert "where it should be" in said(verdict)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_steps_without_faults_are_the_answer(name):
+    exercise = EXERCISES[name]
+    assert exercise.judge or exercise.cases(Size())
+    for case, part in itertools.product(exercise.cases(Size()), exercise.parts):
+
+        def answer(lam, case=case, part=part):
+            result = exercise.answer(*((case | lam)[p] for p in exercise.parameters))
+            result = result if part.item is None else result[part.item]
+            pieces = result if isinstance(result, list) else [result]
+            return np.concatenate([np.ravel(piece) for piece in pieces])
+
+        if part.step:
+            due = answer({"lam": 0} if part.lam == "zero" else {})
+            due = due - answer({"lam": 0}) if part.lam == "added" else due
+            computed = np.concatenate([a.ravel() for a in compute(part.step, case)])
+            np.testing.assert_allclose(computed, due, atol=1e-10)

@@ -1,0 +1,167 @@
+"""Whatever a learner's code does, the result is a verdict that is safe to show."""
+
+import functools
+import random
+import subprocess
+import sys
+import warnings
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from attempts import RIGHT, define, edited
+
+import nnhelpers as nn
+from nnhelpers.exercises import EXERCISES
+
+STUB = "def sigmoid(z): ..."
+
+
+def test_an_exception_points_at_the_line_with_its_shapes():
+    source = "def layer(theta, a):\n    W = theta[:, 1:]\n    return sigmoid(np.dot(a, W))"
+    text = str(nn.check(define(source)))
+    assert "line 3, in layer: return sigmoid(np.dot(a, W))" in text
+    assert "ValueError" in text
+    assert "a is (13, 6), W is (3, 6)" in text
+
+
+def test_an_error_inside_the_package_points_at_the_learner_s_line():
+    source = "def run(t, X):\n    return nn.forward(t, X.T)\n\ndef predict(t, X): return run(t, X)"
+    text = str(nn.check(define(source)))
+    assert "line 2, in run: return nn.forward(t, X.T)" in text
+    assert "X looks transposed" in text
+
+
+def test_course_code_is_blamed_for_its_own_error_and_not_for_our_guess_at_its_labels():
+    edits = {"y.ravel() - 1": "y[:, 0]", "D2 += lam": "D3 += lam"}
+    assert "D3" in str(nn.check(define(edited(RIGHT["course_cost_function"], edits))))
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def sigmoid(z): a = 1 / (1 + np.exp(-z))", "returns None"),
+        ("def sigmoid(z): return np.log(-1 - z * z)", "NaN"),
+        ("def sigmoid(): return 1", "must take the arguments `(z)`"),
+        ("def cost(thetas, X, y): return 1", "`(thetas, X, y, lam)`"),
+        ("def sigmoid(z): raise SystemExit", "SystemExit"),
+        ("def sigmoid(z): return sigmoid(z)", "RecursionError"),
+        ("def sigmoid(z): raise KeyError(object())", "KeyError: <object object>"),
+    ],
+)
+def test_what_goes_wrong_is_said(source, words):
+    verdict = nn.check(define(source))
+    assert verdict.status == "not right yet"
+    assert words in str(verdict)
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [1, "text", [], {}, (None, None), ([], []), [[1, 2], [3]], (1, [2, 3]), np.zeros((2, 0)), 1j],
+    ids=repr,
+)
+def test_junk_fails_every_exercise_with_a_verdict(junk):
+    for name in EXERCISES:
+        assert nn.check(lambda *arguments: junk, name).status == "not right yet"
+
+
+def test_printing_and_warnings_are_hidden(capsys):
+    source = """def sigmoid(z):
+    import sys, warnings
+    print("x" * 10_000), print("x", file=sys.stderr), warnings.warn("x"), np.log(0)
+    return nn.sigmoid(z)"""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        verdict = nn.check(define(source))
+    assert verdict.passed
+    assert "printed is hidden" in str(verdict)
+    assert not caught
+    assert capsys.readouterr() == ("", "")
+
+
+def test_an_interrupt_gets_through_and_printing_works_again():
+    stdout = sys.stdout
+    with pytest.raises(KeyboardInterrupt):
+        nn.check(define("def sigmoid(z): raise KeyboardInterrupt"))
+    assert sys.stdout is stdout
+
+
+def test_global_random_state_is_left_alone():
+    source = """def random_weights(sizes, seed=0):
+    import random
+    random.seed(seed), np.random.seed(seed)
+    return [np.random.randn(k, n + 1) / 10 for n, k in zip(sizes, sizes[1:])]"""
+    draws = define("""def draws(between):
+    np.random.seed(5)
+    np.random.randn()  # normal numbers come in pairs, so this leaves one waiting
+    between()
+    return np.random.randn(3)""")
+    state = random.getstate()
+    assert list(draws(lambda: nn.check(define(source)))) == list(draws(lambda: None))
+    assert random.getstate() == state
+    assert nn.check(define(source))
+
+
+def test_the_learner_s_text_stays_text():
+    verdict = nn.check(define("def sigmoid(z): raise ValueError('<b>`a` & $b$</b>' + ' x' * 9999)"))
+    page = ElementTree.fromstring(verdict._repr_html_())
+    assert page.find(".//b") is None
+    assert "ValueError: <b>`a` & $b$</b>" in page.find("pre").text
+    assert len(str(verdict)) < 700
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_help_is_folded_under_the_verdict(name):
+    verdict = nn.check(lambda *arguments: None, name)
+    folds = ElementTree.fromstring(verdict._repr_html_()).findall("details")
+    assert [fold.find("summary").text for fold in folds] == ["Hint 1", "Hint 2", "Solution"]
+    assert not any(fold.attrib or "`" in "".join(fold.itertext()) for fold in folds)
+    assert folds[2].find("pre").text == EXERCISES[name].solution_source
+    assert verdict.hints[0] not in repr(verdict)
+
+
+def test_a_verdict_is_the_same_in_every_process():
+    edits = {"[:, 1:] ** 2": " ** 2", "h - Y": "Y - h", "] * slope": "]", ".copy()": ""}
+    source = edited(RIGHT["cost_and_gradient"], edits)
+    verdict = nn.check(define(source))
+    assert len(verdict.mistakes) >= 3
+    script = f"import numpy as np, nnhelpers as nn\n{source}\nv = nn.check(cost_and_gradient)\n"
+    command = [sys.executable, "-X", "utf8", "-c", script + "print(repr(v), v._repr_html_())"]
+    output = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    assert output == f"{verdict!r} {verdict._repr_html_()}\n"
+    assert max(map(len, repr(verdict).splitlines())) <= 88
+
+
+def test_use_picks_the_learner_s_function_only_when_it_passes(capsys):
+    right = define(RIGHT["sigmoid"])
+    assert nn.use(right) is right
+    ours = nn.use(define(STUB))
+    assert ours(0) == 0.5
+    assert nn.use(define("def sigmoid(z): return z")) is ours
+    assert nn.use(ours) is ours
+    assert nn.use(nn.sigmoid) is nn.sigmoid
+    assert capsys.readouterr().out.splitlines() == [
+        "Using your sigmoid.",
+        "Using the package's sigmoid, because yours is not attempted yet.",
+        "Using the package's sigmoid, because yours is not right yet.",
+        *["Using the package's sigmoid. To try yours, run its cell and then this one."] * 2,
+    ]
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_use_can_be_run_again(name, capsys):
+    ours = nn.use(lambda *arguments: ..., name)
+    assert nn.use(ours) is ours
+    assert capsys.readouterr().out.count(f"Using the package's {name}") == 2
+
+
+def test_any_callable_can_be_checked_under_an_exercise_s_name():
+    assert nn.check(functools.partial(nn.cost), "cost")
+    assert not nn.check(np.tanh, "sigmoid")
+    assert not nn.check(functools.partial(nn.cost, lam=1), "cost")
+
+
+def test_a_slip_in_calling_the_checker_says_what_to_do():
+    with pytest.raises(ValueError, match="'sigmoid'"):
+        nn.check(define("def sigmod(z): ..."))
+    with pytest.raises(TypeError, match="without calling it"):
+        nn.check(0.5)
