@@ -84,14 +84,11 @@ def retries(function: Callable, parameters: list[str], trouble: Finding) -> Iter
         for shifted in given("y", lambda y: y - 1), given("y", lambda y: y + 1):
             yield Retry(shifted, finding=FAULTS["Y"][0].finding)
     for size, words in HARD_CODED.items():
-        if size.m < 5000 or re.search(
-            f"5000|index {Size().m} is out", trouble.text + trouble.quote
-        ):
-            text = (
-                f"Your function runs with {words}, but not with other sizes. Look for a fixed "
-                "number, or a variable from outside the function, and use the arguments' shapes."
-            )
-            yield Retry(function, size, Finding(text, "hard-coded-size"))
+        text = (
+            f"Your function runs with {words}, but not with other sizes. Look for a fixed "
+            "number, or a variable from outside the function, and use the arguments' shapes."
+        )
+        yield Retry(function, size, Finding(text, "hard-coded-size"), ("gradient-ignores-weights",))
     if "y" in parameters:  # with as many examples as classes, NumPy lets labels stand in for Y
         yield Retry(
             function, Size(m=Size().classes), reveals=("raw-labels-in-cost", "raw-labels-in-error")
@@ -113,10 +110,13 @@ def with_retries(diagnose: Diagnose, function: Callable, parameters: list[str]) 
     # Retries leave out the unusual cases. If that alone ends the trouble, they prove nothing.
     if not first.trouble or not attempt(diagnose, function, CONTROL, 0).trouble:
         return first.findings, first.notes
+    clues = str(first.trouble)
     for retry in retries(function, parameters, first.trouble):
+        if retry.size.m == 5000 and not re.search(f"5000|index {Size().m} is out", clues):
+            continue  # so many examples take too long to try on the off chance
         most = 1 if retry.size.m == 5000 else QUICK if first.ran else MOST  # one long search only
         found, notes, trouble, _ = attempt(diagnose, retry.function, retry.size, most)
-        mistakes = {finding.mistake for finding in found}
+        mistakes, clues = {finding.mistake for finding in found}, f"{clues} {trouble}"
         if retry.finding and not mistakes & {None, "wrong-shape"}:
             found = [retry.finding, *found]
         elif mistakes & set(retry.reveals):  # what has no name may be the retry's own doing

@@ -29,8 +29,8 @@ class NotAttempted(Exception):
 class Failed(Exception):
     """The function gave nothing that can be judged."""
 
-    def __init__(self, finding: Finding, line: int = 0) -> None:
-        self.finding, self.line = finding, line  # the line of the function that it had reached
+    def __init__(self, finding: Finding, line: float = np.inf) -> None:
+        self.finding, self.line = finding, line  # how far through the function it got
 
 
 class Sink(io.TextIOBase):

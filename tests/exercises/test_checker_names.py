@@ -89,6 +89,16 @@ OTHERS = [
     ("label-off-by-one", "def one_hot(y, classes): return nn.one_hot(y - 1, classes)"),
     ("wrong-shape", "def one_hot(y, classes): return np.eye(y.max() + 1)[y]"),
     ("raw-labels-in-error", edited(COURSE, {"h - Y": "h - (y[:, None] + 1)"})),
+    (
+        "hard-coded-size",
+        edited(COURSE, {"X.shape[0]": "5000", "hidden_size * (input_size + 1)": "10025"}),
+    ),
+    ("wrong-shape", edited(COURSE, {"J, np.r_[D1.ravel(), D2.ravel()]": "J"})),
+    (
+        "gradient-ignores-weights",
+        "start = nn.random_weights((400, 25, 10))\n"
+        "def cost_and_gradient(thetas, X, y, lam): return nn.cost_and_gradient(start, X, y, lam)",
+    ),
     ("hard-coded-size", "def one_hot(y, classes): return y[:, None] == np.arange(10)"),
     ("wrong-shape", "def forward(thetas, X): return nn.forward(thetas, X)[-1]"),
     ("wrong-shape", "def forward(thetas, X): return nn.forward(thetas, X)[1:]"),
@@ -154,7 +164,6 @@ def test_other_mistakes_are_named(mistakes, source):
 
 def test_every_mistake_is_tested_and_documented():
     tested = {m for m, _ in SLIPS} | {m for names, _ in OTHERS for m in names.split()}
-    tested.add("gradient-ignores-weights")
     assert {fault.mistake for faults in FAULTS.values() for fault in faults} <= tested
     page = (Path(__file__).parents[2] / "docs/checker.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", page)) == tested
