@@ -50,7 +50,7 @@ class Boundary(Demo):
         scores.plot(self._scores[:, 0], "o-", markersize=3, label="training points")
         scores.plot(self._scores[:, 1], "s--", markersize=3, label="new points")
         scores.set(xlabel="λ", ylabel="accuracy", ylim=(0.4, 1.02))
-        scores.set_xticks([0, 3, 5, 7], [f"{LAMBDAS[i]:g}" for i in (0, 3, 5, 7)])
+        scores.set_xticks([0, 3, 5, 7], [f"{LAMBDAS[i]:g}" for i in (0, 3, 5, 7)], size=9)
         scores.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         scores.legend(frameon=False, fontsize=9, loc="lower center", bbox_to_anchor=(0.5, 0.97))
         self._cursor = scores.axvline(0, color="black", linewidth=1)

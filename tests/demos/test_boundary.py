@@ -56,7 +56,7 @@ def test_starts_between_overfitting_and_underfitting():
     assert new > 0.82
 
     demo.controls["lam"].value = LAMBDAS[0]
-    assert demo.training_accuracy > max(training, 0.95)
+    assert demo.training_accuracy > max(training, 0.9)  # which is all that the true rule scores
     assert demo.new_accuracy < new - 0.04
     assert demo.sizes[0] > 5 * largest
 
