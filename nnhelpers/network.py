@@ -42,7 +42,7 @@ def forward(thetas: list[np.ndarray], X: np.ndarray) -> list[np.ndarray]:
 
 def predict(thetas: list[np.ndarray], X: np.ndarray) -> np.ndarray:
     """Return the label of each example's most active output, shape (m,)."""
-    *_, a = forward(thetas[:-1], X)
+    a = forward(thetas, X)[-2]  # the last hidden layer
     z = weighted_input(thetas[-1], a)  # ranks the outputs as h does, but never rounds to a tie
     if z.shape[1] == 1:  # a single output answers yes (1) or no (0), and h = 0.5 at z = 0
         return (z[:, 0] >= 0).astype(int)
