@@ -119,7 +119,7 @@ def _course_digits(path: Path) -> tuple[np.ndarray, np.ndarray]:
                 f"Labels must be 0 to 9, or 1 to 10 with 10 for zero, but y runs from "
                 f"{y.min():g} to {y.max():g}."
             )
-        return as_digits(X.take(TRANSPOSED, axis=1)), as_labels(y.T if len(y) == 1 else y, len(X))
+        return as_digits(X.take(TRANSPOSED, axis=1)), as_labels(y, len(X))
 
 
 def _sideways(X: np.ndarray) -> bool:

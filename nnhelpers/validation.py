@@ -86,7 +86,7 @@ def as_examples(X: Any, inputs: int | None = None) -> np.ndarray:
 def as_labels(y: Any, m: int | None = None, outputs: int | None = None) -> np.ndarray:
     """Return y as integers, shape (m,), that a network with this many outputs can give."""
     y = as_finite(y, "y")
-    if y.ndim == 2 and (y.shape[1] == 1 or y.shape == (1, m)):
+    if y.ndim == 2 and (y.shape[1] == 1 or len(y) == 1 != m):
         y = y.ravel()
     if y.ndim != 1:
         raise ValueError(
