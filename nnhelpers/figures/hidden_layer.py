@@ -1,0 +1,122 @@
+"""Figures for lesson 07: what hidden units look for, and what the outputs make of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..plots import BLUE, INK, RED, SIGNED, draw_tiles, figure
+
+
+class Tiles:
+    """A sheet of `count` pictures, 20 x 20, whose contents can change without a new layout."""
+
+    def __init__(self, ax: Axes, count: int, columns: int, **style: Any) -> None:
+        self.image = draw_tiles(ax, np.arange(count * 400).reshape(count, 400), columns, **style)
+        self._places = self.image.get_array().astype(float)  # masked in the gaps between tiles
+
+    def show(self, rows: np.ndarray) -> None:
+        pixels = rows.ravel()[self._places.filled(0).astype(int)]
+        self.image.set_data(np.ma.array(pixels, mask=self._places.mask))
+
+    def show_weights(self, weights: np.ndarray) -> str:
+        """Show signed numbers, and return a caption that gives their scale."""
+        limit = max(_limit(weights), 0.25)  # so that weights which have withered look faint
+        self.show(weights)
+        self.image.set_clim(-limit, limit)
+        return f"blue −{limit:.3g}, red +{limit:.3g}"
+
+
+def _limit(weights: np.ndarray) -> float:
+    """Return an end for the colour scale that a few outliers cannot stretch."""
+    return float(f"{np.quantile(np.abs(weights), 0.998):.2g}")
+
+
+def _signed(ax: Axes, rows: np.ndarray, columns: int, limit: float) -> Any:
+    return draw_tiles(ax, rows, columns, cmap=SIGNED, vmin=-limit, vmax=limit)
+
+
+def _ink(ax: Axes, rows: np.ndarray) -> None:
+    draw_tiles(ax, rows, len(rows), cmap=INK, vmin=0, vmax=1)
+
+
+def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
+    """Show a unit's weights, some digits, and the pixel-by-pixel products with their sums."""
+    alt = "A unit's weights multiply a digit pixel by pixel: ink on red adds, ink on blue subtracts"
+    fig, axes = figure(alt, len(digits), 3, size=(6.4, 2.9), squeeze=False)
+    w = np.reshape(picture, (1, -1))
+    for (left, middle, right), x in zip(axes, digits, strict=True):
+        image = _signed(left, w, 1, _limit(w))
+        _ink(middle, x[None])
+        _signed(right, w * x, 1, _limit(w))
+        left.set_title("weights $w$", size=10)
+        middle.set_title("× pixels $x$", size=10)
+        right.set_title(f"= products: sum {np.sum(w * x):+.1f}".replace("-", "−"), size=10)
+    fig.colorbar(image, ax=axes, label="weight, or product", shrink=0.8)
+    return fig
+
+
+def inputs(pictures: Mapping[str, np.ndarray]) -> Figure:
+    """Show named inputs side by side, on one signed scale."""
+    fig, axes = figure("Inputs of length 1: " + ", ".join(pictures), 1, len(pictures), (6.4, 1.8))
+    limit = _limit(np.array(list(pictures.values())))
+    for ax, (name, x) in zip(axes, pictures.items(), strict=True):
+        image = _signed(ax, x[None], 1, limit)
+        ax.set_title(name, size=10)
+    fig.colorbar(image, ax=axes, label="pixel value")
+    return fig
+
+
+def favourites(theta: np.ndarray, X: np.ndarray, tops: Mapping[int, np.ndarray]) -> Figure:
+    """Show each unit's weights beside the rows of X that `tops` lists for it."""
+    alt = "The weights of several hidden units, each beside the digits that excite it most"
+    count = max(map(len, tops.values()))
+    fig, axes = figure(
+        alt, len(tops), 2, (7, 0.54 * len(tops) + 0.25), squeeze=False, width_ratios=[1, count]
+    )
+    for (left, right), (unit, rows) in zip(axes, tops.items(), strict=True):
+        _signed(left, theta[[unit], 1:], 1, _limit(theta[:, 1:]))
+        left.text(-3, 9.5, f"unit {unit}", ha="right", va="center")
+        _ink(right, X[rows])
+    axes[0, 0].set_title("weights", size=10)
+    axes[0, 1].set_title("top digits, the most exciting first", size=10)
+    return fig
+
+
+def by_digit(table: np.ndarray, label: str) -> Figure:
+    """Show a number for each digit (rows) and hidden unit (columns)."""
+    fig, ax = figure(f"The {label}, for each digit and each hidden unit", size=(7, 2.6))
+    limit = np.abs(table).max()
+    cmap, low, high = (SIGNED, -limit, limit) if table.min() < 0 else (INK, 0, 1)
+    image = ax.imshow(table, cmap, vmin=low, vmax=high, aspect="auto")
+    ax.set(xlabel="hidden unit", ylabel="digit")
+    ax.set(xticks=range(table.shape[1]), yticks=range(len(table)))
+    ax.tick_params(labelsize=9)
+    fig.colorbar(image, label=label, pad=0.02)
+    return fig
+
+
+def votes(x: np.ndarray, terms: np.ndarray) -> Figure:
+    """Show a digit, and what each hidden unit adds to one output's z."""
+    alt = "A digit, and each hidden unit's vote for or against one output"
+    fig, (left, ax) = figure(alt, 1, 2, (7, 2.1), width_ratios=[1, 6])
+    _ink(left, x[None])
+    ax.bar(range(len(terms)), terms, color=np.where(terms > 0, RED, BLUE))
+    ax.axhline(0, color="black", linewidth=0.5)
+    ax.set(xlabel="hidden unit", ylabel="weight × activation", xticks=range(len(terms)))
+    ax.margins(x=0.01)
+    ax.tick_params(labelsize=9)
+    return fig
+
+
+def compare(networks: Mapping[str, list[np.ndarray]], count: int = 8) -> Figure:
+    """Show the first hidden units of each named network, a row each, on the row's own scale."""
+    alt = "The same hidden units in several networks: " + ", ".join(networks)
+    fig, axes = figure(alt, len(networks), size=(7, 0.76 * len(networks) + 0.1))
+    for ax, (name, thetas) in zip(axes, networks.items(), strict=True):
+        weights = thetas[0][:count, 1:]
+        _signed(ax, weights, count, _limit(weights))
+        ax.text(-3, 9.5, f"{name}\n±{_limit(weights):g}", ha="right", va="center")
+    return fig

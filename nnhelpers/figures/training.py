@@ -1,0 +1,75 @@
+"""Figures for lesson 06: the start, the shape of the cost, and whitening."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from ..network import layer, random_weights
+from ..plots import BLUE, GREY, RED, SIGNED, draw_tiles, figure
+from ..speedups import whiten
+
+
+def starting_activations(X: np.ndarray, ranges: Mapping[str, float], seed: int = 0) -> Figure:
+    """For each named range of random weights, show the activations of 25 hidden units."""
+    alt = "Hidden activations: all 0.5 for tiny weights, spread out at 0.12, 0 or 1 for large ones"
+    fig, axes = figure(alt, 1, len(ranges), size=(7, 2.2))
+    theta = np.random.default_rng(seed).uniform(-1, 1, (25, 1 + X.shape[1]))
+    for ax, (name, epsilon) in zip(axes, ranges.items(), strict=True):
+        a = layer(epsilon * theta, X).ravel()
+        ax.hist(a, bins=25, range=(0, 1), weights=np.full(len(a), 100 / len(a)))
+        ax.set(xlabel="hidden activation $a$", xticks=[0, 0.5, 1], title=f"{name}: ±{epsilon:g}")
+    axes[0].set_ylabel("share (%)")
+    return fig
+
+
+def valley(steps: int = 12) -> Figure:
+    """Follow gradient descent down a narrow valley, and down a round bowl."""
+    alt = "Gradient descent zigzags along a narrow valley, but goes straight down a round bowl"
+    fig, axes = figure(alt, 1, 2, size=(7, 2.2), sharey=True)
+    across, up = np.meshgrid(np.linspace(-3.3, 1.3, 100), np.linspace(-1.3, 1.3, 100))
+    for ax, steep, step_size in zip(axes, (25, 1), (0.075, 0.8), strict=True):
+        J = (across**2 + steep * up**2) / 2
+        ax.contour(across, up, np.sqrt(J), 8, colors=GREY, linewidths=0.5)
+        factors = 1 - step_size * np.array([1, steep])
+        path = np.array([-3, 1]) * factors ** np.arange(steps + 1)[:, None]
+        ax.plot(*path.T, "o-", color=BLUE, markersize=3.5)
+        ax.plot(0, 0, "*", color=RED, markersize=12)
+        ax.set(xlabel="$w_1$", aspect="equal")
+        ax.set_title(rf"curvatures 1 and {steep}, $\alpha$ = {step_size}", size=11)
+    axes[0].set_ylabel("$w_2$")
+    return fig
+
+
+def whitening(X: np.ndarray, lam: float = 1) -> Figure:
+    """Show how large the inputs are along each principal direction, before and after whitening."""
+    alt = "The inputs are far larger in a few directions than in the rest; whitening evens them out"
+    fig, (left, ax) = figure(alt, 1, 2, size=(7, 2.3), width_ratios=[1, 1.9])
+    (coordinates,) = whiten(random_weights((X.shape[1], 1)), X, lam)
+    whitened = (X - coordinates.mean) @ coordinates.matrix.T
+    squares, directions = np.linalg.eigh(X.T @ X)
+    evened = np.linalg.eigvalsh(whitened.T @ whitened)
+    ranks = np.arange(1, 201)
+    ax.semilogy(ranks, evened[-ranks] / evened[-1], "--", color=RED, linewidth=2, label="whitened")
+    ax.semilogy(ranks, squares[-ranks] / squares[-1], color=BLUE, linewidth=2, label="pixels")
+    ax.set(xlabel="direction, from the steepest", ylabel="relative mean square")
+    ax.yaxis.set(major_formatter="{x:g}", minor_locator=NullLocator())
+    ax.legend(frameon=False)
+    shown = directions[:, [-1, -200]].T
+    shown = shown * np.sign(shown.sum(axis=1, keepdims=True))  # either sign is the same direction
+    draw_tiles(left, shown, 2, ["1: steep", "200: flat"], cmap=SIGNED, vmin=-0.2, vmax=0.2)
+    left.set_title("two directions", size=10)
+    return fig
+
+
+def ridge(fractions: np.ndarray, costs: Sequence[float]) -> Figure:
+    """Plot the cost along the straight line between two sets of weights, with its chord."""
+    fig, ax = figure("The cost rises to a ridge between two equally good networks", size=(6, 2.2))
+    ax.plot(fractions, costs, linewidth=2, label="the cost")
+    ends = [costs[0], costs[-1]]
+    ax.plot([0, 1], ends, "o--", color=RED, label="a convex cost could not rise above this")
+    ax.set(xlabel="fraction of the way from the network to its twin", ylabel="cost $J$")
+    ax.set_ylim(0, 1.35 * max(costs))
+    ax.legend(frameon=False, loc="upper center", ncols=2, borderaxespad=0)
+    return fig
