@@ -3,7 +3,7 @@
 from types import FunctionType
 
 from .. import gradcheck, metrics, network
-from . import cases, course, properties, solutions
+from . import cases, course, debugging, properties, solutions
 from .exercise import COST, COST_AND_GRADIENT, Exercise, Part
 
 # The package's function takes any depth already, so it answers this exercise under a new name.
@@ -70,6 +70,17 @@ ALL = [
         (Part("the precision", "precision", 0), Part("the recall", "recall", 1)),
     ),
     # 09
+    Exercise(
+        debugging.backward,
+        debugging.backward_cases,
+        (Part("the gradient", "gradient", thetas=True),),
+    ),
+    Exercise(debugging.label_error, debugging.label_cases, result("output_error")),
+    Exercise(
+        debugging.penalty_gradient,
+        cases.networks,
+        (Part("the penalty's gradient", "penalty_gradient", thetas=True),),
+    ),
     Exercise(solutions.course_cost_function, judge=course.judge),
     # 10
     Exercise(solutions.softmax, cases.scores),
