@@ -54,7 +54,7 @@ def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
         left.set_title("weights $w$", size=10)
         middle.set_title("× pixels $x$", size=10)
         right.set_title(f"= products: sum {np.sum(w * x):+.1f}".replace("-", "−"), size=10)
-    fig.colorbar(image, ax=axes, label="weight, or product", shrink=0.8)
+    fig.colorbar(image, ax=axes, label="weight, or product", shrink=0.8, pad=0.08)
     return fig
 
 

@@ -69,7 +69,7 @@ def ridge(fractions: np.ndarray, costs: Sequence[float]) -> Figure:
     ax.plot(fractions, costs, linewidth=2, label="the cost")
     ends = [costs[0], costs[-1]]
     ax.plot([0, 1], ends, "o--", color=RED, label="a convex cost could not rise above this")
-    ax.set(xlabel="fraction of the way from the network to its twin", ylabel="cost $J$")
+    ax.set(xlabel="fraction of the way from the network to its mirror image", ylabel="cost $J$")
     ax.set_ylim(0, 1.35 * max(costs))
     ax.legend(frameon=False, loc="upper center", ncols=2, borderaxespad=0)
     return fig
