@@ -119,14 +119,18 @@ def draw_small(
     return values, labels
 
 
-def small_network(thetas: list[np.ndarray], x: np.ndarray, y: int) -> Figure:
-    """Draw the 2-2-1 network after its forward pass."""
-    fig, ax = board(
-        "A 2-2-1 network, with a weight on each edge and a value in each box", 2.55, -0.2
-    )
+def small_network(
+    thetas: list[np.ndarray], x: np.ndarray, y: int, back: Sequence[str] = ()
+) -> Figure:
+    """Draw the 2-2-1 network after its forward pass, and a path `back` through the named boxes."""
+    alt = "A 2-2-1 network, with a weight on each edge and a value in each box"
+    fig, ax = board(alt + (", and one path marked backwards" if back else ""), 2.55, -0.2)
     values = small_values(thetas, x, y)
-    for name, text in draw_small(ax, thetas)[0].items():
+    for name, text in draw_small(ax, thetas, "-" if back else "-|>")[0].items():
         text.set_text(number(values[name]))
+    for right, left in pairwise(back):
+        end, start = between(BOXES[left][1], BOXES[right][1])
+        arrow(ax, start, end, RED, linewidth=3, mutation_scale=14)
     ax.text(6.65, 0.85, f"$y = {y}$", **CENTRED)
     return fig
 
@@ -286,7 +290,7 @@ def descent(costs: Sequence[float], history: Sequence[list[np.ndarray]], X: np.n
     """Plot the cost at each step, beside what the network then makes of the rows of X."""
     alt = "The cost falls at every step, and the readings of ten digits improve"
     fig, (curve, table) = figure(alt, 1, 2, size=(7, 2.5), width_ratios=[1, 1.35])
-    steps = [0, 3, 10, 30, len(costs) - 1]
+    steps = [0, 2, 10, 30, len(costs) - 1]
     curve.plot(costs, linewidth=2)
     curve.plot(steps, np.take(costs, steps), "o", color=BLUE)
     curve.set(xlabel="steps downhill", ylabel="cost $J$", ylim=(0, None))
