@@ -7,7 +7,7 @@ dependencies:
   - anywidget>=0.9.13
   - ipywidgets>=8.1.2
   - jupyterlab>=4.2
-  - matplotlib-base>=3.9  # matplotlib itself would bring Qt
+  - matplotlib-base>=3.10.7  # matplotlib itself would bring Qt
   - numpy>=2.0
   - pillow>=10.4
   - scipy>=1.15
