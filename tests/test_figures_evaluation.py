@@ -24,7 +24,7 @@ def test_curves_show_percentages_with_validation_margins():
 
 
 def test_confusions_shade_only_mistakes_with_the_truth_in_rows():
-    (ax,) = evaluation.confusions(np.array([[5, 2], [0, 7]])).axes
-    assert ax.images[0].get_array().tolist() == [[0, 2], [0, 0]]
+    (ax,) = evaluation.confusions(np.array([[5.0, 2], [0, 7]])).axes
+    assert ax.images[0].get_array().tolist() == [[None, 2], [None, None]]
     written = {text.get_position(): text.get_text() for text in ax.texts}
     assert written == {(0, 0): "5", (1, 0): "2", (1, 1): "7"}

@@ -72,8 +72,8 @@ def program(
 def all_symptoms() -> dict[tuple[bool, ...], Symptoms]:
     """Run every test on every combination of bugs, so that a click has only to draw."""
     X, y = (array[::25].copy() for array in load_digits())
-    start, tiny = network.random_weights(SIZES), network.random_weights((2, 3, 4))
-    X_tiny, y_tiny = np.random.default_rng(0).normal(size=(7, 2)), np.arange(7) % 4
+    start, tiny = network.random_weights(SIZES), network.random_weights((2, 2, 3))
+    X_tiny, y_tiny = np.random.default_rng(0).normal(size=(7, 2)), np.arange(7) % 3
     blind = [np.zeros_like(theta) for theta in start]
     blind[1][:, 0] = np.log(1 / 9)
     found = {}

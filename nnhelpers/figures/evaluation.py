@@ -50,11 +50,12 @@ def confusions(confusion: np.ndarray) -> Figure:
     """Show a confusion matrix, with only its mistakes shaded so that they stand out."""
     fig, ax = figure("Counts of each true digit against each prediction", size=(4.8, 3.1))
     mistakes = confusion - np.diag(np.diag(confusion))
-    ax.imshow(mistakes, "Oranges", vmin=0, vmax=1.5 * max(mistakes.max(), 1), aspect="auto")
+    shaded = np.ma.masked_equal(mistakes, 0)
+    ax.imshow(shaded, "Oranges", vmin=0, vmax=1.5 * max(mistakes.max(), 1), aspect="auto")
     for (row, column), count in np.ndenumerate(confusion):
         if count or row == column:
             colour = GREY if row == column else "black"
-            ax.text(column, row, str(count), ha="center", va="center", size=9, color=colour)
+            ax.text(column, row, f"{count:.0f}", ha="center", va="center", size=9, color=colour)
     labels = range(len(confusion))
     ax.set(xlabel="predicted digit", ylabel="true digit", xticks=labels, yticks=labels)
     return fig
