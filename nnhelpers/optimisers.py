@@ -71,15 +71,15 @@ class Run:
 
     def why_no_progress(self) -> str:
         """Explain an optimiser that gave up of its own accord."""
-        if max(np.abs(g).max() for g in self.gradients) < 1e-3:
-            return "Converged: the gradient is almost zero, and the cost has stopped falling."
         if self.met_nan:
             return (
-                "Stopped because the cost or gradient became NaN or infinite. The usual cause is "
-                "log(0), once an output rounds to exactly 0 or 1."
+                "Stopped early, after meeting a cost or gradient that was NaN or infinite. The "
+                "usual cause is log(0), once an output rounds to exactly 0 or 1."
             )
+        if max(np.abs(g).max() for g in self.gradients) < 1e-3:
+            return "Converged: the gradient is almost zero, and the cost has stopped falling."
         return (
-            "Stalled: the gradient points downhill, but no step that way lowers the cost. Usually "
+            "Stalled: the gradient is not zero, but no step against it lowers the cost. Usually "
             "the gradient does not match the cost; if it does, scale the inputs to about 1."
         )
 

@@ -101,6 +101,14 @@ def test_a_nan_cost_is_blamed_and_never_returned(few, method):
     assert result.cost == nn.cost(result.thetas, *few, lam=1)
 
 
+def test_log_of_zero_is_not_mistaken_for_convergence(few):
+    def naive(thetas, X, y, lam):
+        J, gradients = nn.cost_and_gradient(thetas, X, y, lam)
+        return J if J > 1e-3 else np.nan, gradients  # as a naive log does, once outputs saturate
+
+    assert "log(0)" in nn.train(*few, lam=0, max_iter=2000, cost_and_gradient=naive).reason
+
+
 def test_too_large_a_step_is_blamed(few):
     assert "smaller step_size" in nn.train(*few, method="GD", step_size=50, max_iter=20).reason
     assert "smaller step_size" in nn.train(*few, method="GD", step_size=1e6).reason
