@@ -103,9 +103,10 @@ def numbers(size: Size) -> list[Case]:
 
 
 def vectors(size: Size) -> list[Case]:
+    shallow = one_network((4, 2), 1, 0) | {"about": "a network with no hidden layer"}
     return [
         c | {"vector": network.unroll(c["thetas"]), "sizes": network.layer_sizes(c["thetas"])}
-        for c in networks(size)
+        for c in [*deep_networks(size), shallow]
     ]
 
 
@@ -119,7 +120,9 @@ def curves(size: Size) -> list[Case]:
 
 
 def pairs(size: Size) -> list[Case]:
-    return [{"a": draw(n), "b": draw(n) + gap * draw(n, seed=1)} for n, gap in ((5, 2), (8, 1e-3))]
+    zeros: Case = {"a": np.zeros(3), "b": np.zeros(3), "about": "two vectors of zeros, which agree"}
+    gaps = (5, 2), (8, 1e-3)
+    return [*({"a": draw(n), "b": draw(n) + gap * draw(n, seed=1)} for n, gap in gaps), zeros]
 
 
 def descents(size: Size) -> list[Case]:
@@ -148,7 +151,12 @@ def predictions(size: Size) -> list[Case]:
 
 def confusions(size: Size) -> list[Case]:
     counts = np.random.default_rng(0).integers(1, 30, (size.classes, size.classes))
-    return [{"confusion": c} for c in (counts, np.array([[1, 0, 0], [0, 4, 3], [0, 2, 9]]))]
+    about = "a class that is never predicted, and one that never occurs: those scores should be 0"
+    return [
+        {"confusion": counts},
+        {"confusion": np.array([[1, 0, 0], [0, 4, 3], [0, 2, 9]])},
+        {"confusion": np.array([[5, 0, 1], [2, 0, 3], [0, 0, 0]]), "about": about},
+    ]
 
 
 def scores(size: Size) -> list[Case]:

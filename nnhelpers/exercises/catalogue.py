@@ -83,15 +83,15 @@ ALL = [
     ),
     Exercise(solutions.course_cost_function, judge=course.judge),
     # 10
-    Exercise(solutions.softmax, cases.scores),
+    Exercise(solutions.softmax, cases.scores, result("probabilities")),
     Exercise(solutions.relu_backward, cases.errors, result("relu_error")),
     Exercise(
         solutions.adam_step,
         cases.adam_states,
         (
-            Part("the new theta", item=0),
-            Part("the new mean", item=1),
-            Part("the new square", item=2),
+            Part("the new theta", "new_theta", 0),
+            Part("the new mean", "kept_mean", 1),
+            Part("the new square", "kept_square", 2),
         ),
     ),
 ]

@@ -1,6 +1,7 @@
 """From an exercise and a function to the findings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .cases import Size
 from .comparing import compare
@@ -13,7 +14,11 @@ from .verdict import Finding
 
 def judge(task: Exercise, learner: Learner) -> Report:
     def diagnose(function: Callable, size: Size, most: int) -> Report:
-        return compare(task, function, search_at(size, most))
+        search = search_at(size, most)
+        usual = [case for case in search.cases if "about" not in case]
+        findings, notes = compare(task, function, replace(search, cases=usual))
+        # An unusual case takes the blame only if the usual ones are right.
+        return (findings, notes) if findings else compare(task, function, search)
 
     try:
         if task.judge:

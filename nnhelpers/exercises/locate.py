@@ -86,6 +86,8 @@ def locate(part: Part, misses: list[Miss]) -> Finding:
     text = f"{subject} {how}{where or ' in every layer' * part.thetas}.{only_on(case)}"
     if times == "0" and part.lam == "added" and not where:
         text += " Changing lam changes nothing."
+    elif part.thetas and close(got, case.get("thetas", [])):
+        text += " What you return is the thetas that you were given, as they came."
     elif times is None and close(got, want, 1e-3):
         text += " It is very close, so look for rounding, or for a small constant."
     elif times is None and shapes(want) == [()]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..network import layer_sizes, one_hot, roll, sigmoid, sigmoid_gradient, unroll
+from .solutions import softmax
 from .steps import bias_units, with_column
 from .verdict import Finding
 
@@ -48,6 +49,10 @@ def raw(y: np.ndarray, classes: int) -> np.ndarray:
 
 def padded_like_forward(activations: list[np.ndarray], with_bias: Callable) -> list[np.ndarray]:
     return [with_bias(a, i) for i, a in enumerate(activations[:-1])]
+
+
+def without_first_rows(thetas: list[np.ndarray]) -> list[np.ndarray]:
+    return [np.vstack([0 * theta[:1], theta[1:]]) for theta in thetas]
 
 
 RAW_LABELS = [lambda y, classes: raw(y, classes), lambda y_from_1, classes: raw(y_from_1, classes)]
@@ -93,6 +98,11 @@ mistake(
     weights_of=lambda: lambda theta: theta[:, :-1],
     penalised=lambda thetas: with_column(thetas, 0, -1),
     decayed=lambda thetas: with_column(thetas, 0, -1),
+)
+mistake(
+    "bias-last",
+    "You drop the last number of the unit's row, so every weight lands one pixel late. The bias "
+    "is the first number: drop that one.",
     pixels=lambda theta, unit: theta[unit, :-1],
 )
 mistake(
@@ -205,6 +215,13 @@ mistake(
     penalised=BIASES_KEPT,
 )
 mistake(
+    "penalty-skips-row",
+    "The penalty leaves out row 0 of each theta, as `theta[1:]` does. That row is a whole unit. "
+    "The biases are a column, so the weights are `theta[:, 1:]`.",
+    penalised=without_first_rows,
+    decayed=without_first_rows,
+)
+mistake(
     "penalty-layer-missing",
     "The penalty in the cost covers only one layer. The weights of every theta count: add up all "
     "their squares.",
@@ -252,6 +269,12 @@ mistake(
     "The output error is multiplied by the sigmoid's slope, as it would be for squared error. "
     "With cross-entropy that slope cancels, and leaves just h - Y.",
     scaled_miss=[lambda miss, h: miss * h * (1 - h), lambda miss, h: miss * sigmoid_gradient(h)],
+)
+mistake(
+    "output-error-stops-at-h",
+    "Your output error is the slope of the loss in h, and the error is its slope in z. One link "
+    "of the chain is left: multiply by the sigmoid's slope h (1 - h), and see what cancels.",
+    scaled_miss=lambda miss, h: miss / (h * (1 - h)),
 )
 mistake(
     "hidden-slope-missing",
@@ -397,6 +420,22 @@ mistake(
     table=lambda confusion: confusion.T,
 )
 mistake(
+    "softmax-axis",
+    "The total that you divide by takes in other examples, so the rows do not sum to 1. Each row "
+    "needs its own total: sum with `axis=1, keepdims=True`.",
+    probabilities=[
+        lambda z: softmax(z.reshape(1, -1)).reshape(z.shape),
+        lambda z: softmax(z.T).T,
+        lambda z: (powers := np.exp(z - z.max(axis=1, keepdims=True))) / powers.sum(),
+        lambda z: (powers := np.exp(z - z.max(axis=1, keepdims=True))) / powers.sum(axis=0),
+    ],
+)
+mistake(
+    "relu-error-missing",
+    "You return ReLU's slope alone. The chain rule multiplies it by the error that arrives.",
+    relu_error=lambda z: 1.0 * (z > 0),
+)
+mistake(
     "relu-wrong-gate",
     "You keep the errors that are positive. Whether a unit was on depends on its input, not on "
     "its error: test `z > 0`.",
@@ -407,4 +446,17 @@ mistake(
     "You multiply the error by ReLU's value, max(0, z). It is ReLU's slope that you need, which "
     "is 1 wherever z is positive.",
     relu_error=lambda error, z: error * np.maximum(z, 0),
+)
+mistake(
+    "adam-correction-missing",
+    "An average goes into the step uncorrected. Both start at zero, so at first they are too "
+    "small: divide the mean by `1 - 0.9**t`, and the square by `1 - 0.999**t`.",
+    shares=[lambda: (1, 1), lambda t: (1 - 0.9**t, 1), lambda t: (1, 1 - 0.999**t)],
+)
+mistake(
+    "adam-correction-kept",
+    "You return a corrected average, so the next step would correct it again. Give the corrected "
+    "ones new names, use them for this step only, and return the plain ones.",
+    kept_mean=lambda new_mean, t: new_mean / (1 - 0.9**t),
+    kept_square=lambda new_square, t: new_square / (1 - 0.999**t),
 )

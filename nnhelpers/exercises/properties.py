@@ -90,7 +90,9 @@ def starting_weights(function: Learner) -> Report:
     except Failed as failure:
         text = f"It works for sizes {classic} but not {other}. Take every shape from `sizes`."
         findings += [Finding(text, "hard-coded-size"), replace(failure.finding, mistake=None)]
-    return findings, []
+    spread = thetas[0][:, 1:].std() / network.random_weights(classic)[0].std()
+    note = f"That scale can work, but the first layer's is {spread:.2g} times the lesson's rule."
+    return findings, [] if findings or 0.5 < spread < 2 else [note]
 
 
 def split(function: Learner) -> Report:

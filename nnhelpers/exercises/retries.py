@@ -104,6 +104,23 @@ def attempt(diagnose: Diagnose, function: Callable, size: Size, most: int) -> Ou
     return Outcome(findings, notes, next(troubles, None), ran=True)
 
 
+class Returned(Exception):
+    """The function ran to its end."""
+
+
+def merely_runs(diagnose: Diagnose, retry: Retry) -> Outcome:
+    """Stop at the first call that returns, since a diagnosis at this size would take seconds."""
+
+    def once(*values: Any) -> None:
+        retry.function(*values)
+        raise Returned
+
+    try:
+        return attempt(diagnose, once, retry.size, 0)
+    except Returned:
+        return Outcome([], ["Other mistakes are hidden until that is mended."], None, ran=True)
+
+
 def with_retries(diagnose: Diagnose, function: Callable, parameters: list[str]) -> Report:
     """Diagnose a function. If it fails to give numbers of the right shape, try to see why."""
     first = attempt(diagnose, function, Size(), MOST)
@@ -114,8 +131,12 @@ def with_retries(diagnose: Diagnose, function: Callable, parameters: list[str]) 
     for retry in retries(function, parameters, first.trouble):
         if retry.size.m == 5000 and not re.search(f"5000|index {Size().m} is out", clues):
             continue  # so many examples take too long to try on the off chance
-        most = 1 if retry.size.m == 5000 else QUICK if first.ran else MOST  # one long search only
-        found, notes, trouble, _ = attempt(diagnose, retry.function, retry.size, most)
+        most = QUICK if first.ran else MOST  # one long search only
+        found, notes, trouble, _ = (
+            merely_runs(diagnose, retry)
+            if retry.size.m == 5000
+            else attempt(diagnose, retry.function, retry.size, most)
+        )
         mistakes, clues = {finding.mistake for finding in found}, f"{clues} {trouble}"
         if retry.finding and not mistakes & {None, "wrong-shape"}:
             found = [retry.finding, *found]

@@ -2,13 +2,8 @@
 
 import copy
 import dis
-import inspect
 import io
-import linecache
 import random
-import re
-import textwrap
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -17,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.random import mtrand  # the generator behind np.random.seed and np.random.rand
 
+from .errors import explain
 from .verdict import Finding
 
 EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
@@ -70,7 +66,7 @@ class Learner:
         except NotImplementedError:
             raise NotAttempted from None
         except (Exception, SystemExit) as error:  # an interrupt is neither, and gets through
-            raise self.explain(error) from None
+            raise Failed(*explain(error, self.function, self.parameters)) from None
         if result is ... or (result is None and is_empty(self.function)):
             raise NotAttempted
         if result is None:
@@ -79,31 +75,6 @@ class Learner:
             if not unchanged(before, after):
                 self.changed.add(name)
         return copy.deepcopy(result) if isinstance(result, list | tuple | np.ndarray) else result
-
-    def explain(self, error: BaseException) -> Failed:
-        """Point at the deepest line of the learner's own, with the shapes of the arrays on it."""
-        message = re.sub(" at 0x[0-9a-f]+", "", f"{type(error).__name__}: {error}".strip())
-        message = textwrap.shorten(message, 300)
-        frames = list(traceback.walk_tb(error.__traceback__))[1:]
-        if not frames:
-            text = f"Your function must take the arguments `({', '.join(self.parameters)})`."
-            return Failed(Finding(text, quote=message))
-        home = getattr(inspect.unwrap(self.function), "__globals__", None)
-        frame, number = ([f for f in frames if f[0].f_globals is home] or frames[:1])[-1]
-        line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
-        values = frame.f_globals | dict(frame.f_locals)
-        names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", line) or frame.f_locals)
-        shapes = [f"{name} is {shape}" for name in names if (shape := shape_of(values.get(name)))]
-        quote = [f"line {number}, in {frame.f_code.co_name}: {line}".rstrip(": "), message]
-        quote += [f"Shapes: {', '.join(shapes[:8])}"] * bool(shapes)
-        text = "Your function stopped with an error when tried on a small example."
-        return Failed(Finding(text, quote="\n".join(quote)), frames[0][1])
-
-
-def shape_of(value: Any) -> str:
-    if isinstance(value, list | tuple) and value and isinstance(value[0], np.ndarray):
-        return f"[{', '.join(map(shape_of, value[:5]))}]"
-    return str(value.shape) if isinstance(value, np.ndarray) else ""
 
 
 def is_empty(function: Callable) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import network
 from .cases import Case
+from .solutions import softmax
 from .values import Arrays
 
 
@@ -138,9 +139,18 @@ STEPS: dict[str, Callable] = {
     "tally": lambda y, predicted, classes: np.eye(classes)[y].T @ np.eye(classes)[predicted],
     "counts": lambda tally: tally,
     "table": lambda confusion: confusion,
-    "precision": lambda table: np.diag(table) / table.sum(axis=0),
-    "recall": lambda table: np.diag(table) / table.sum(axis=1),
+    "precision": lambda table: np.diag(table) / np.maximum(table.sum(axis=0), 1),
+    "recall": lambda table: np.diag(table) / np.maximum(table.sum(axis=1), 1),
+    "probabilities": lambda z: softmax(z),
     "relu_error": lambda error, z: error * (z > 0),
+    "new_mean": lambda mean, gradient: 0.9 * mean + 0.1 * gradient,
+    "new_square": lambda square, gradient: 0.999 * square + 0.001 * gradient**2,
+    "shares": lambda t: (1 - 0.9**t, 1 - 0.999**t),  # of each average that gradients have filled
+    "new_theta": lambda theta, move, new_mean, new_square, shares: (
+        theta + move * new_mean / shares[0] / (np.sqrt(new_square / shares[1]) + 1e-8)
+    ),
+    "kept_mean": lambda new_mean: new_mean,
+    "kept_square": lambda new_square: new_square,
 }
 
 # The last layer's gradient does not depend on the steps after it, so it can rule out most

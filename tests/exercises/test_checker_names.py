@@ -75,6 +75,7 @@ DESCENT = """def gradient_descent(f, thetas, step_size, steps):
     return thetas, costs"""
 ONE_SIDED = {"f(x - nudge)) / (2 * eps)": "f(x)) / eps"}
 NOT_RESET = {"        nudge[i] = 0\n": ""}
+ADAM = EXERCISES["adam_step"].solution_source
 COURSE = RIGHT["course_cost_function"]
 OTHERS = [
     ("scalar-only", "def sigmoid(z): return 1 / (1 + math.exp(-z))"),
@@ -154,6 +155,16 @@ OTHERS = [
     ("precision-recall-axis", "def precision_recall(c): return nn.precision_recall(c)[::-1]"),
     ("relu-wrong-gate", "def relu_backward(error, z): return np.maximum(error, 0)"),
     ("relu-for-slope", "def relu_backward(error, z): return error * np.maximum(z, 0)"),
+    ("relu-error-missing", "def relu_backward(error, z): return z > 0"),
+    ("softmax-axis", "def softmax(z): return np.exp(z) / np.exp(z).sum()"),
+    ("softmax-axis", "def softmax(z): return np.exp(z - z.max()) / np.exp(z - z.max()).sum(0)"),
+    ("adam-correction-missing", edited(ADAM, {" / (1 - 0.9**t)": ""})),
+    ("adam-correction-kept", edited(ADAM, {"1e-8), mean": "1e-8), direction"})),
+    ("step-uphill", edited(ADAM, {"theta - step_size": "theta + step_size"})),
+    ("output-error-stops-at-h", "def output_error(h, Y): return (1 - Y) / (1 - h) - Y / h"),
+    ("penalty-skips-row", edited(COURSE, {"[:, 1:] ** 2": "[1:] ** 2"})),
+    ("penalty-skips-row", edited(COURSE, {"R1[:, 0] = R2[:, 0]": "R1[0] = R2[0]"})),
+    ("modifies-arguments", edited(COURSE, {"T1.copy(), T2.copy()": "T1, T2"})),
 ]
 
 
@@ -285,6 +296,11 @@ def test_what_has_no_name_is_located(edit, words):
         ("def cost(thetas, X, y, lam): return 0.0", "is zero"),
         ("def cost(thetas, X, y, lam): return np.nan", "NaN"),
         ("def softmax(z): return np.exp(z) / np.exp(z).sum(1, keepdims=True)", "near 1000"),
+        ("def unroll(t): return np.r_[t[0].ravel(), t[1].ravel()]", "no hidden layer"),
+        (edited(EXERCISES["roll"].solution_source, {"= end\n": "= end - start\n"}), "theta3"),
+        ("def relative_error(a, b): return math.dist(a, b) / sum(map(norm, (a, b)))", "zeros"),
+        ("def precision_recall(c): return np.diag(c) / c.sum(0), np.diag(c) / c.sum(1)", "never"),
+        ("def backward(thetas, X, a, next_error): return thetas", "thetas that you were given"),
         ("def nand_weights(): return np.array([[1.5, -1, -1]])", "scale all the numbers up"),
         ("def nand_weights(): return np.array([[10, -20, -20]])", "for (0, 1) it is 0.00"),
         ("def random_weights(sizes, seed): return nn.random_weights(sizes)", "The seed"),
@@ -299,10 +315,17 @@ def test_what_has_no_name_is_located(edit, words):
     ],
 )
 def test_other_wrong_answers_get_no_name_but_a_reason(source, words):
-    verdict = nn.check(define(source))
+    verdict = nn.check(define(source, norm=np.linalg.norm))
     assert not verdict.passed
     assert not verdict.mistakes
     assert words in said(verdict)
+
+
+def test_an_unusual_case_is_not_blamed_for_what_is_wrong_on_every_case():
+    source = "def top_digits(t, X, unit, n): return np.argsort(-weighted_input(t[0], X)[unit])[:n]"
+    verdict = nn.check(define(source))
+    assert verdict.mistakes == {"wrong-shape"}
+    assert "shows up with" not in said(verdict)
 
 
 def test_two_names_that_fit_equally_are_both_withheld(monkeypatch):

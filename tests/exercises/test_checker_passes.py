@@ -196,9 +196,9 @@ OTHERS = [
         slopes.append((up - f(x)) / 2 / eps)
         x[i] += eps
     return slopes""",
-    "def relative_error(a, b): return math.dist(a, b) / (math.hypot(*a) + math.hypot(*b))",
+    "def relative_error(a, b): return math.dist(a, b) / (math.hypot(*a) + math.hypot(*b) or 1)",
     "def top_digits(t, X, u, n): return nn.forward(t, X)[1][:, u].argsort()[::-1][:n]",
-    "def precision_recall(c): return np.array([c.diagonal() / c.sum(0), c.diagonal() / c.sum(1)])",
+    "def precision_recall(c): return np.nan_to_num(c.diagonal() / np.array([c.sum(0), c.sum(1)]))",
     """def stratified_split(y, fraction, seed=0):
     rng, train, held = np.random.RandomState(seed), [], []
     for k in set(y):

@@ -32,6 +32,27 @@ def test_an_error_inside_the_package_points_at_the_learner_s_line():
     assert "X looks transposed" in text
 
 
+def test_an_error_in_a_helper_also_quotes_the_call_to_it():
+    source = RIGHT["layer"] + "\ndef forward(t, X): return [X, layer(t[0], X), layer(t[1], X)]"
+    text = str(nn.check(define(source)))
+    assert text.index("in forward: def forward") < text.index("in layer:")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def hidden_error(e, theta, a): return e @ theta * a * (1 - a)", "differ by 1"),
+        ("def hidden_error(e, theta, a): return e @ theta[:, 1:].T * a * (1 - a)", "`.T` too many"),
+        ("def unit_picture(theta, unit): return theta[unit].reshape(20, 20)", "differ by 1"),
+        ("def gradient_descent(f, t, size, n): return t - size * f(t)[1], []", "one array at a"),
+        ("def output_error(h, Y): return H - Y", "uses `H` from outside"),
+        ("def output_error(h, Y): return h - y", "run the cell that defines it"),
+    ],
+)
+def test_an_exception_comes_with_its_likely_cause(source, words):
+    assert words in nn.check(define(source, H=np.ones((4, 2)))).findings[0].text
+
+
 def test_course_code_is_blamed_for_its_own_error_and_not_for_our_guess_at_its_labels():
     edits = {"y.ravel() - 1": "y[:, 0]", "D2 += lam": "D3 += lam"}
     assert "D3" in str(nn.check(define(edited(RIGHT["course_cost_function"], edits))))
