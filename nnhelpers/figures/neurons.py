@@ -148,7 +148,7 @@ def island(count: int = 120, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
 
 
 def learned_features(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> Figure:
-    """Show each hidden unit's activation over the plane, and then the network's output."""
+    """Show each hidden unit's activation and line over the plane, and then the output."""
     alt = "Each hidden unit cuts the plane once, and the output encloses the island"
     fig, axes = figure(alt, 1, len(thetas[0]) + 1, size=(7, 2.2), sharey=True)
     panels = {f"feature $a_{j}$": [unit[None]] for j, unit in enumerate(thetas[0], 1)}
@@ -157,4 +157,7 @@ def learned_features(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> 
         draw_points(ax, X, y, size=3)
         ax.set_title(title, size=11)
         ax.label_outer()
+    for ax, unit in zip(axes, thetas[0], strict=False):
+        ax.plot(*boundary(unit), color="black")
+        axes[-1].plot(*boundary(unit), ":", color=GREY, linewidth=1)
     return fig
