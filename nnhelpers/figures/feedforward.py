@@ -1,4 +1,4 @@
-"""Figures for lesson 01: a picture as a row, and the 400-25-10 network."""
+"""Figures for lesson 01: a picture as a row, the 400-25-10 network, and one layer's shapes."""
 
 import itertools
 
@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from ..plots import BLUE, GREY, INK, ORANGE, figure
+from ..plots import BLUE, GREY, INK, ORANGE, SKY, figure
 from .neurons import draw_unit
 
 
@@ -47,5 +47,36 @@ def architecture() -> Figure:
         ax.text(x, 1.2, r"$\vdots$", ha="center", va="center", size=13)
         ax.text(x, -0.2, caption, ha="center", va="top")
     ax.set(xlim=(-0.45, 2.35), ylim=(-1.1, 4.5))
+    ax.set_axis_off()
+    return fig
+
+
+def batch_product() -> Figure:
+    """Draw Z = A W^T + b for the first layer as blocks, marking what makes one entry of Z."""
+    alt = "Row i of A times column j of W transposed, plus bias j, is entry i, j of Z"
+    fig, ax = figure(alt, size=(7, 3.2))
+    examples, pixels, units = 4.2, 3.0, 1.6  # the lengths drawn for 5000, 400 and 25
+    i, j, cell = 1.2, 0.9, 0.25  # where the marked row and column start, and their thickness
+    blocks = [
+        ("$A$\n(5000, 400)", 0, pixels, examples, (0, i, pixels, cell), SKY),
+        ("$W^\\top$\n(400, 25)", 4.2, units, pixels, (j, 0, cell, pixels), ORANGE),
+        ("$b$\n(25,)", 7, units, cell, (j, 0, cell, cell), ORANGE),
+        ("$Z$\n(5000, 25)", 9.8, units, examples, (j, i, cell, cell), "black"),
+    ]
+    for name, left, width, height, (across, down, *extent), colour in blocks:
+        top = -height / 2
+        ax.add_patch(Rectangle((left + across, top + down), *extent, color=colour, linewidth=0))
+        ax.add_patch(Rectangle((left, top), width, height, fill=False))
+        ax.text(left + width / 2, examples / 2 + 0.2, name, ha="center", va="top", size=11)
+    for x, sign in (3.6, "@"), (6.4, "+"), (9.2, "="):
+        ax.text(x, 0, sign, ha="center", va="center", size=14)
+    for x, y, caption in [
+        (pixels / 2, i - examples / 2, "picture $i$"),
+        (4.2 + j + cell / 2, -pixels / 2, "unit $j$'s weights"),
+        (7 + j + cell / 2, -cell / 2, "its bias"),
+        (9.8 + j + cell / 2, i - examples / 2, "$Z_{ij}$"),
+    ]:
+        ax.text(x, y - 0.08, caption, ha="center", va="bottom", size=11)
+    ax.set(xlim=(-0.1, 11.6), ylim=(3.1, -2.2), aspect="equal")
     ax.set_axis_off()
     return fig
