@@ -1,10 +1,10 @@
 """Figures for lesson 02: why not accuracy, the two losses, and the cost of ignoring the input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import NullLocator, PercentFormatter
 
 from ..network import predict
 from ..plots import BLUE, GREY, ORANGE, figure
@@ -15,17 +15,35 @@ STYLES = {
 }
 
 
-def staircase(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray, digit: int = 3) -> Figure:
-    """Plot the accuracy while the bias of one digit's output moves and all else stays put."""
-    changes, accuracies = np.linspace(-14, 14, 400), []
+def staircase(
+    thetas: list[np.ndarray],
+    X: np.ndarray,
+    y: np.ndarray,
+    digit: int = 3,
+    cost: Callable[[list[np.ndarray], np.ndarray, np.ndarray], float] | None = None,
+) -> Figure:
+    """Plot the accuracy, and `cost` if given, while the bias of one digit's output moves."""
+    changes, networks = np.linspace(-14, 14, 400), []
     for change in changes:
         last = thetas[-1].copy()
         last[digit, 0] += change
-        accuracies.append(np.mean(predict([*thetas[:-1], last], X) == y))
-    fig, ax = figure("Accuracy against one bias: flat steps with jumps between", size=(6.4, 2.1))
-    ax.plot(changes, accuracies, drawstyle="steps-mid", linewidth=2)
-    ax.set(xlabel=f"amount added to the bias of output {digit}", ylabel="accuracy")
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        networks.append([*thetas[:-1], last])
+    alt = "Accuracy against one bias: flat steps with jumps between"
+    xlabel = f"amount added to the bias of output {digit}"
+    if cost is None:
+        fig, steps = figure(alt, size=(6.4, 2.1))
+        steps.set_xlabel(xlabel)
+    else:
+        alt += ". The cost is a smooth valley"
+        fig, (steps, valley) = figure(alt, 2, 1, size=(6.4, 2.9), sharex=True)
+        costs = [cost(network, X, y) for network in networks]
+        valley.semilogy(changes, costs, linewidth=2)
+        valley.set(xlabel=xlabel, ylabel="cost $J$\n(log scale)")
+        valley.yaxis.set(major_formatter="{x:g}", minor_locator=NullLocator())
+    accuracies = [np.mean(predict(network, X) == y) for network in networks]
+    steps.plot(changes, accuracies, drawstyle="steps-mid", linewidth=2)
+    steps.set_ylabel("accuracy")
+    steps.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return fig
 
 
