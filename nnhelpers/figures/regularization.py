@@ -1,6 +1,6 @@
 """Figures for lesson 03: a noisy disc, what overfits it, and what the penalty does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,8 +10,8 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from ..network import forward, penalty, sigmoid
-from ..plots import BLUE, GREEN, GREY, ORANGE, figure
+from ..network import forward, penalty, predict, sigmoid
+from ..plots import BLUE, GREEN, GREY, ORANGE, RED, figure
 
 RADIUS = 1.5
 TICKS = np.linspace(-2, 2, 101)  # where the network is asked for its output, along each axis
@@ -32,10 +32,14 @@ def output_map(thetas: list[np.ndarray]) -> np.ndarray:
     return forward(thetas, grid.reshape(-1, 2))[-1].reshape(grid.shape[:2])
 
 
-def draw_points(ax: Axes, points: np.ndarray, labels: np.ndarray) -> list[Line2D]:
-    """Draw label 1 as blue circles and label 0 as orange squares."""
+def _frame(ax: Axes) -> None:
     ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=(-2, 2), ylim=(-2, 2), aspect="equal")
     ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+
+
+def draw_points(ax: Axes, points: np.ndarray, labels: np.ndarray) -> list[Line2D]:
+    """Draw label 1 as blue circles and label 0 as orange squares."""
+    _frame(ax)
     return [
         ax.plot(*points[labels == label].T, marker, c=colour, ms=4, mec="black", mew=0.3)[0]
         for label, colour, marker in ((1, BLUE, "o"), (0, ORANGE, "s"))
@@ -47,18 +51,38 @@ def draw_shading(ax: Axes, h: np.ndarray) -> AxesImage:
     return ax.imshow(h, SHADES, vmin=0, vmax=1, origin="lower", extent=(-2, 2, -2, 2))
 
 
+def _draw_fit(ax: Axes, thetas: list[np.ndarray]) -> None:
+    h = output_map(thetas)
+    draw_shading(ax, h)
+    ax.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
+
+
 def rule_and_fit(thetas: list[np.ndarray], points: np.ndarray, labels: np.ndarray) -> Figure:
-    """Show the points with the circle that made them, and with the network's boundary."""
+    """Show the points, flipped ones ringed, with their circle and with the network's boundary."""
     alt = "The true boundary is a circle, but the network's twists to reach the flipped points"
     fig, (rule, fit) = figure(alt, 1, 2, size=(5.4, 2.5))
     rule.add_patch(Circle((0, 0), RADIUS, fill=False, linewidth=1.2))
     rule.set_title("the rule", size=11)
-    h = output_map(thetas)
-    draw_shading(fit, h)
-    fit.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
+    _draw_fit(fit, thetas)
     fit.set_title("what the network learned", size=11)
+    flipped = labels != (np.hypot(*points.T) < RADIUS)
     for ax in rule, fit:
         draw_points(ax, points, labels)
+        ax.plot(*points[flipped].T, "o", color=RED, markerfacecolor="none", ms=10, mew=1.2)
+    return fig
+
+
+def mistakes(thetas: list[np.ndarray], sets: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
+    """Cross the points that the network gets wrong, in each named pair of points and labels."""
+    alt = "The network's mistakes on new points crowd into the arms and holes of its boundary"
+    fig, axes = figure(alt, 1, len(sets), size=(5.4, 2.4), squeeze=False)
+    for ax, (name, (points, labels)) in zip(axes[0], sets.items(), strict=True):
+        wrong = predict(thetas, points) != labels
+        _draw_fit(ax, thetas)
+        _frame(ax)
+        ax.add_patch(Circle((0, 0), RADIUS, fill=False, linestyle="--", linewidth=1, zorder=2))
+        ax.plot(*points[wrong].T, "x", color=RED, ms=2.5, mew=0.7, zorder=1)
+        ax.set_title(f"{name} points: {1 - wrong.mean():.0%} right", size=11)
     return fig
 
 

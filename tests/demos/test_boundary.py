@@ -4,7 +4,7 @@ from scipy.special import expit
 
 import nnhelpers as nn
 from nnhelpers.demos.boundary import LAMBDAS, Boundary
-from nnhelpers.figures.regularization import TICKS, noisy_disc, output_map
+from nnhelpers.figures.regularization import TICKS, mistakes, noisy_disc, output_map
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,14 @@ def test_a_tenth_of_the_labels_break_the_rule():
 def test_the_map_has_x1_across_and_x2_up():
     h = output_map([np.array([[0.5, 1, -2]])])
     assert h[10, 70] == pytest.approx(expit(0.5 + TICKS[70] - 2 * TICKS[10]))
+
+
+def test_only_the_mistakes_are_crossed():
+    right_half = [np.array([[0.0, 1, 0]])]
+    points, labels = np.array([[1.0, 0], [1, 1], [-1, 0], [-1, 1]]), np.array([1, 0, 0, 0])
+    (ax,) = mistakes(right_half, {"new": (points, labels)}).axes
+    assert ax.lines[0].get_xydata().tolist() == [[1, 1]]
+    assert ax.get_title() == "new points: 75% right"
 
 
 def test_every_lambda(demo):
