@@ -69,7 +69,7 @@ def cross_entropy_from_z(z: np.ndarray, Y: np.ndarray) -> float:
 
 def data_cost(thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray) -> float:
     """Return the cross-entropy of the network's outputs: the cost without a penalty."""
-    *_, a = forward(thetas[:-1], X)  # the last hidden layer
+    a = forward(thetas[:-1], X)[-1]  # the last hidden layer
     z = weighted_input(thetas[-1], a)
     return cross_entropy_from_z(z, one_hot(y, z.shape[1]))
 

@@ -10,6 +10,7 @@ from .exercise import COST, COST_AND_GRADIENT, Exercise, Part
 deep_cost_and_gradient = FunctionType(
     network.cost_and_gradient.__code__, vars(network), "deep_cost_and_gradient", (0,)
 )
+deep_cost_and_gradient.__annotations__ = network.cost_and_gradient.__annotations__
 
 
 def result(step: str) -> tuple[Part]:

@@ -25,6 +25,12 @@ ADVICE = {
     "right. Write the shapes down, and look for a `.T` too many or too few.",
     "multiply sequence|unsupported operand.*'(list|tuple)'": "A list of arrays cannot do "
     "arithmetic as a whole. Go through it one array at a time.",
+    "'list' object has no attribute|list indices must be": "That is a list, with one array for "
+    "each layer. Pick an array out of it first, or loop over them.",
+    "could not be broadcast": "`+`, `-` and `*` work entry by entry, so the shapes must agree. The "
+    "matrix product is `@`.",
+    r"name 'e' is not|bitwise_xor|for \^": "In NumPy, e to the power x is `np.exp(x)`, and other "
+    "powers are written with `**`.",
     "NameError": "If that name is spelt right, run the cell that defines it.",
 }
 

@@ -1,6 +1,7 @@
 """From an exercise and a function to the findings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from .cases import Size
@@ -15,9 +16,13 @@ from .verdict import Finding
 def judge(task: Exercise, learner: Learner) -> Report:
     def diagnose(function: Callable, size: Size, most: int) -> Report:
         search = search_at(size, most)
+        with suppress(Failed):
+            findings, notes = compare(task, function, search)
+            if all(finding.mistake not in (None, "wrong-shape") for finding in findings):
+                return findings, notes
+        # Short of a name, an unusual case takes the blame only if the usual ones are right.
         usual = [case for case in search.cases if "about" not in case]
         findings, notes = compare(task, function, replace(search, cases=usual))
-        # An unusual case takes the blame only if the usual ones are right.
         return (findings, notes) if findings else compare(task, function, search)
 
     try:

@@ -63,6 +63,8 @@ def misshapen(part: Part, got: Arrays, want: Arrays) -> Finding:
         advice = "The list starts with X itself."
     elif shapes(want) == [()]:
         advice = "Sum over every axis, and return `float(...)` of the total."
+    elif shapes(got) == [()]:
+        advice = "Look for a `sum`, `max` or `argmax` with no `axis`: it takes in the whole array."
     elif shapes([array.squeeze() for array in got]) == shapes(want):
         advice = "`np.ravel` removes the extra axis."
     return wrong_shape(part.name, got, want, advice)

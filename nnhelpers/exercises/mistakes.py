@@ -56,6 +56,7 @@ def without_first_rows(thetas: list[np.ndarray]) -> list[np.ndarray]:
 
 
 RAW_LABELS = [lambda y, classes: raw(y, classes), lambda y_from_1, classes: raw(y_from_1, classes)]
+ROWS_SKIPPED = [without_first_rows, lambda thetas: with_column(without_first_rows(thetas), 0)]
 BIASES_KEPT = [
     lambda thetas: thetas,
     lambda thetas: thetas[:1] + with_column(thetas[1:], 0),
@@ -113,6 +114,12 @@ mistake(
     echo={"layer_inputs": padded_like_forward},
 )
 mistake(
+    "bias-after-sigmoid",
+    "You add the biases after the sigmoid, so the result can leave the range 0 to 1. A bias is "
+    "part of z: add it inside the brackets.",
+    h=lambda theta, a: sigmoid(a @ theta[:, 1:].T) + theta[:, 0],
+)
+mistake(
     "activation-missing",
     "A layer passes on its weighted input z as it is. Every layer, the output included, needs "
     "the sigmoid: a = g(z).",
@@ -135,6 +142,16 @@ mistake(
     "is a row, so look along the rows with `axis=1`.",
     winner=lambda h: h.argmax(axis=0),
 )
+mistake(
+    "max-for-argmax",
+    "You return how large the largest output is. The label is where it is: use `argmax`.",
+    winner=lambda h: h.max(axis=1),
+)
+mistake(
+    "predicts-from-hidden",
+    "You pick the most active hidden unit. The outputs are the last item that `forward` returns.",
+    winner=lambda activations: activations[1].argmax(axis=1),
+)
 
 # ---- Cost
 
@@ -147,6 +164,15 @@ mistake(
         lambda y, classes: one_hot((y - 1) % classes, classes),
         lambda y, classes: one_hot(y - 1, classes),
         lambda y, classes: one_hot(y + 1, classes),
+    ],
+)
+mistake(
+    "one-hot-indexing",
+    "Whole rows or columns of Y are set to 1, as by `Y[y] = 1` or `Y[:, y] = 1`. Each row needs a "
+    "single 1, so pair row i with its own label: `Y[i, y[i]]`.",
+    Y=[
+        lambda y, classes: np.outer(np.ones(len(y)), np.isin(range(classes), y)),
+        lambda y, classes: np.outer(np.isin(range(len(y)), y), np.ones(classes)),
     ],
 )
 mistake(
@@ -218,8 +244,20 @@ mistake(
     "penalty-skips-row",
     "The penalty leaves out row 0 of each theta, as `theta[1:]` does. That row is a whole unit. "
     "The biases are a column, so the weights are `theta[:, 1:]`.",
-    penalised=without_first_rows,
-    decayed=without_first_rows,
+    penalised=ROWS_SKIPPED,
+    decayed=ROWS_SKIPPED,
+)
+mistake(
+    "penalty-sum-squared",
+    "You add up a layer's weights and then square the total, so large weights of opposite sign "
+    "cancel. Square each weight first: the `** 2` goes inside the sum.",
+    squares=lambda layers_penalised: sum(np.sum(t) ** 2 for t in layers_penalised),
+)
+mistake(
+    "penalty-factor",
+    "The penalty is divided by the number of inputs. m is the number of examples, which are the "
+    "rows of X: `len(X)`.",
+    penalty=lambda squares, lam, X: lam / (2 * X.shape[1]) * squares,
 )
 mistake(
     "penalty-layer-missing",

@@ -51,6 +51,8 @@ def truth_table(thetas: Arrays, table: list[int]) -> Report:
     text = f"The output must be within 0.1 of the truth table, but {'; '.join(misses)}."
     if np.all(np.abs(h - table) < 0.5):
         text += " Every output is on the right side of 0.5, so scale all the numbers up."
+    elif np.all(np.abs(h - table) > 0.5):
+        text = "Your gate is the exact opposite: on where it should be off, and off where on."
     return [Finding(text)] if misses else [], []
 
 

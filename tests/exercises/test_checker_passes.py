@@ -9,6 +9,7 @@ from attempts import RIGHT, define, edited
 import nnhelpers as nn
 from nnhelpers import gradcheck, metrics, network
 from nnhelpers.exercises import EXERCISES
+from nnhelpers.exercises.cases import Size
 
 BACKPROPAGATION = (
     "sigmoid forward weighted_input one_hot cross_entropy_from_z penalty cost output_error "
@@ -243,3 +244,21 @@ def test_the_course_s_conventions_are_worked_out(labels, order, slip):
     assert verdict.passed == (not slip)
     assert verdict.mistakes == ({"penalty-factor", "hidden-slope-missing"} if slip else set())
     assert f"{labels[0]}, and thetas unrolled by {order[0]}." in verdict.notes[-1]
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+@pytest.mark.parametrize("source", [s for s in ANSWERS if "def course_" not in s])
+def test_a_right_answer_can_stand_in_for_the_package_s(source):
+    def form(value):
+        if isinstance(value, list | tuple):
+            return type(value), [form(item) for item in value]
+        return type(value), np.shape(-value)
+
+    function = define(source)
+    exercise = EXERCISES[function.__name__]
+    used = nn.use(nn.use(function))
+    case = [*exercise.cases(Size()), {"sizes": (4, 3, 2), "y": np.arange(8) % 2, "fraction": 0.5}][
+        0
+    ]
+    named = {name: case[name] for name in exercise.parameters if name in case}
+    assert form(used(**named)) == form(exercise.answer(**named))

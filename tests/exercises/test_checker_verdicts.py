@@ -45,12 +45,32 @@ def test_an_error_in_a_helper_also_quotes_the_call_to_it():
         ("def hidden_error(e, theta, a): return e @ theta[:, 1:].T * a * (1 - a)", "`.T` too many"),
         ("def unit_picture(theta, unit): return theta[unit].reshape(20, 20)", "differ by 1"),
         ("def gradient_descent(f, t, size, n): return t - size * f(t)[1], []", "one array at a"),
+        ("def sigmoid(z): return 1 / (1 + e**-z)", "`np.exp(x)`"),
+        ("def sigmoid(z): return 1 / (1 + np.e ^ (-z))", "`np.exp(x)`"),
+        ("def layer(theta, a): return sigmoid(a * theta[:, 1:] + theta[:, 0])", "product is `@`"),
+        ("def predict(t, X): return forward(t, X).argmax(axis=1)", "Pick an array"),
+        ("def predict(t, X): return forward(t, X)[-1].argmax()", "with no `axis`"),
+        ("def penalty(t, m, lam): return np.sum(t[:, 1:] ** 2)", "Pick an array"),
         ("def output_error(h, Y): return H - Y", "uses `H` from outside"),
         ("def output_error(h, Y): return h - y", "run the cell that defines it"),
     ],
 )
 def test_an_exception_comes_with_its_likely_cause(source, words):
     assert words in nn.check(define(source, H=np.ones((4, 2)))).findings[0].text
+
+
+@pytest.mark.parametrize(
+    ("body", "status"), [("...", "not attempted yet"), ("return a", "not right yet")]
+)
+def test_a_right_function_is_pointed_to_its_wrong_helper(body, status):
+    forward = "def forward(t, X): return [X, layer(t[0], X), layer(t[1], layer(t[0], X))]"
+    verdict = nn.check(define(f"def layer(theta, a): {body}\n{forward}"))
+    assert verdict.notes[0] == f"It calls your `layer`, which is {status}. Start there."
+
+
+def test_a_helper_that_only_shares_an_exercise_s_name_is_not_blamed():
+    source = "def layer(a, theta): return sigmoid(a @ theta[:, 1:].T + theta[:, 0])\n"
+    assert not nn.check(define(source + "def forward(t, X): return [X, layer(X, t[0])]")).notes
 
 
 def test_course_code_is_blamed_for_its_own_error_and_not_for_our_guess_at_its_labels():
@@ -154,7 +174,7 @@ def test_a_verdict_is_the_same_in_every_process():
 
 def test_use_picks_the_learner_s_function_only_when_it_passes(capsys):
     right = define(RIGHT["sigmoid"])
-    assert nn.use(right) is right
+    assert nn.use(right).__wrapped__ is right
     ours = nn.use(define(STUB))
     assert ours(0) == 0.5
     assert nn.use(define("def sigmoid(z): return z")) is ours
