@@ -57,6 +57,8 @@ if __name__ == "__main__":
     parser.add_argument("--screenshots", type=Path)
     arguments = parser.parse_args()
     notebooks = arguments.notebooks or sorted(LESSONS.glob("*.ipynb"))
+    if arguments.screenshots:
+        arguments.screenshots.mkdir(parents=True, exist_ok=True)
     with browser(notebooks) as page:
         found = [line for nb in notebooks for line in faults(page, nb, arguments.screenshots)]
     print("\n".join(found) or "Every slide fits.")
