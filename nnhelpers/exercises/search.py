@@ -1,6 +1,8 @@
 """Find the fewest known mistakes that reproduce a wrong result."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -32,6 +34,19 @@ def plan_for(goal: str, case: Case) -> Plan:
     return plan[::-1]
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Thousands of new trials would set off a sweep of all memory, as slow as the search itself."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@collector_paused()
 def branch(trials: list[Trial], plan: Plan, most: int, known: frozenset[str]) -> list[Trial]:
     """Run every combination of up to `most` mistakes. Those that start alike share that work."""
     for step, faults in plan:

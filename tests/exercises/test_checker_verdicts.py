@@ -1,6 +1,7 @@
 """Whatever a learner's code does, the result is a verdict that is safe to show."""
 
 import functools
+import gc
 import random
 import subprocess
 import sys
@@ -124,6 +125,13 @@ def test_an_interrupt_gets_through_and_printing_works_again():
     with pytest.raises(KeyboardInterrupt):
         nn.check(define("def sigmoid(z): raise KeyboardInterrupt"))
     assert sys.stdout is stdout
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_the_garbage_collector_is_left_as_it_was(enabled):
+    (gc.enable if enabled else gc.disable)()
+    assert not nn.check(define("def sigmoid(z): return 1 / (1 + np.exp(z))")).passed
+    assert gc.isenabled() == enabled
 
 
 def test_global_random_state_is_left_alone():
