@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -26,6 +27,7 @@ import numpy as np
 import rivals
 from nbclient import NotebookClient
 from sklearn.datasets import load_iris
+from traitlets.config import Config
 
 import nnhelpers as nn
 from nnhelpers import demos
@@ -219,7 +221,9 @@ def lessons(_: Path | None) -> None:
     """From starting the kernel to the last cell, as Restart and Run All does."""
 
     def run(path: Path) -> None:
-        NotebookClient(nbformat.read(path, as_version=4), kernel_name="python3").execute()
+        with TemporaryDirectory() as folder:  # kernels that start together can pick the same port
+            config = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"})
+            NotebookClient(nbformat.read(path, as_version=4), config=config).execute()
 
     def at_once(path: Path) -> None:
         with ThreadPoolExecutor(4) as pool:
