@@ -62,7 +62,9 @@ def explain(
 
 def arrays_on(line: str, frame: FrameType) -> dict[str, str]:
     """Return the shape of each array that a line names."""
-    values = frame.f_globals | dict(frame.f_locals)
+    # A notebook may have a z2 of its own, which is not the z2 that this line failed to assign.
+    read = {name: frame.f_globals.get(name) for name in frame.f_code.co_names}
+    values = read | dict(frame.f_locals)
     names = re.findall(r"(?<![.\w])[^\W\d]\w*", line) or frame.f_locals
     return {name: shape for name in names if (shape := shape_of(values.get(name)))}
 

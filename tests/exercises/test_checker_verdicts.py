@@ -61,6 +61,22 @@ def test_an_exception_comes_with_its_likely_cause(source, words):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "z2 = a @ theta[:, 1:]",
+        "z = a @ theta[:, 1:]  # this is z2",
+        "z = [z2 @ theta[:, 1:] for z2 in a]",
+    ],
+)
+def test_a_notebook_s_variable_is_not_blamed_for_sharing_a_name(line):
+    source = f"def layer(theta, a):\n    {line}"
+    (alone,) = nn.check(define(source)).findings
+    (in_a_notebook,) = nn.check(define(source, z2=np.ones(2))).findings
+    assert in_a_notebook == alone
+    assert "`.T` too many" in alone.text
+
+
+@pytest.mark.parametrize(
     ("body", "status"), [("...", "not attempted yet"), ("return a", "not right yet")]
 )
 def test_a_right_function_is_pointed_to_its_wrong_helper(body, status):
