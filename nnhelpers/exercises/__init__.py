@@ -40,7 +40,7 @@ def use(function: Callable, exercise: str | None = None) -> Callable:
     verdict = _verdict(function, task)
     if verdict.passed:
         print(f"Using your {task.name}.")
-        return in_place_of(task.answer, function)
+        return in_place_of(task, function)
     print(f"Using the package's {task.name}, because yours is {verdict.status}.")
     return task.answer
 

@@ -1,6 +1,7 @@
 """Fit a function that passes to the cells that go on to call it.
 
-A right answer may return lists, booleans or an np.matrix, rename a parameter or drop a default.
+A right answer may return lists, booleans, an np.matrix or row numbers as floats, rename a
+parameter or drop a default.
 """
 
 import functools
@@ -10,10 +11,24 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
+from .exercise import Exercise
 
-def in_place_of(answer: Callable, function: Callable) -> Callable:
+
+def in_place_of(task: Exercise, function: Callable) -> Callable:
     """Return the function with the answer's parameters, defaults and types of result."""
-    signature = inspect.signature(answer)
+    signature = inspect.signature(task.answer)
+
+    def converted(value: Any, kind: Any) -> Any:
+        if get_origin(kind) is list:
+            return [converted(item, *get_args(kind)) for item in value]
+        if get_origin(kind) is tuple:
+            return tuple(map(converted, value, get_args(kind)))
+        array = np.asarray(value)
+        if task.integers:
+            array = array.round().astype(int)
+        elif array.dtype.kind != "f":
+            array = array.astype(float)
+        return array.item() if kind is float else array[()]
 
     @functools.wraps(function)
     def adapted(*arguments: Any, **named: Any) -> Any:
@@ -22,14 +37,3 @@ def in_place_of(answer: Callable, function: Callable) -> Callable:
         return converted(function(*call.args), signature.return_annotation)
 
     return adapted
-
-
-def converted(value: Any, kind: Any) -> Any:
-    if get_origin(kind) is list:
-        return [converted(item, *get_args(kind)) for item in value]
-    if get_origin(kind) is tuple:
-        return tuple(map(converted, value, get_args(kind)))
-    array = np.asarray(value)
-    if array.dtype.kind in "bu":  # these cannot be negated
-        array = array.astype(int)
-    return array.item() if kind is float else array[()]

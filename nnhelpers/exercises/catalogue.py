@@ -27,7 +27,7 @@ ALL = [
         network.layer, cases.layers, result("h"), shown=(network.weighted_input, network.layer)
     ),
     Exercise(network.forward, cases.networks, (Part("the list of activations", "activations"),)),
-    Exercise(network.predict, cases.crowds, result("prediction")),
+    Exercise(network.predict, cases.crowds, result("prediction"), integers=True),
     # 02
     Exercise(network.one_hot, cases.labels, result("Y")),
     Exercise(solutions.cross_entropy, cases.outputs, (Part("the cost", "data_cost"),)),
@@ -61,10 +61,10 @@ ALL = [
     ),
     # 07
     Exercise(solutions.unit_picture, cases.pictures, result("picture")),
-    Exercise(solutions.top_digits, cases.crowds, result("top_rows")),
+    Exercise(solutions.top_digits, cases.crowds, result("top_rows"), integers=True),
     # 08
-    Exercise(solutions.stratified_split, judge=properties.split),
-    Exercise(metrics.confusion_matrix, cases.predictions, result("counts")),
+    Exercise(solutions.stratified_split, judge=properties.split, integers=True),
+    Exercise(metrics.confusion_matrix, cases.predictions, result("counts"), integers=True),
     Exercise(
         metrics.precision_recall,
         cases.confusions,

@@ -47,6 +47,7 @@ class Exercise:
     parts: tuple[Part, ...] = (Part(),)
     judge: Callable[[Learner], Report] | None = None
     shown: tuple[Callable, ...] = ()  # the solution's functions, if not just the answer
+    integers: bool = False  # whether the result holds labels, counts or row numbers
 
     @property
     def name(self) -> str:

@@ -199,6 +199,18 @@ OTHERS = [
     return slopes""",
     "def relative_error(a, b): return math.dist(a, b) / (math.hypot(*a) + math.hypot(*b) or 1)",
     "def top_digits(t, X, u, n): return nn.forward(t, X)[1][:, u].argsort()[::-1][:n]",
+    """def top_digits(thetas, X, unit, count):
+    z, rows = X @ thetas[0][unit, 1:], np.zeros(count)
+    for i in range(count):
+        rows[i] = z.argmax()
+        z[z.argmax()] = -np.inf
+    return rows""",
+    """def predict(thetas, X):
+    labels = np.zeros(len(X))
+    for i, h in enumerate(forward(thetas, X)[-1]):
+        labels[i] = h.argmax()
+    return labels""",
+    "def confusion_matrix(y, p, classes): return np.eye(classes)[y].T @ np.eye(classes)[p]",
     "def precision_recall(c): return np.nan_to_num(c.diagonal() / np.array([c.sum(0), c.sum(1)]))",
     """def stratified_split(y, fraction, seed=0):
     rng, train, held = np.random.RandomState(seed), [], []
@@ -252,7 +264,7 @@ def test_a_right_answer_can_stand_in_for_the_package_s(source):
     def form(value):
         if isinstance(value, list | tuple):
             return type(value), [form(item) for item in value]
-        return type(value), np.shape(-value)
+        return type(value), np.shape(-value), np.asarray(value).dtype.kind
 
     function = define(source)
     exercise = EXERCISES[function.__name__]
