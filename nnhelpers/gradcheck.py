@@ -77,6 +77,11 @@ def check_gradient(
     if thetas is None and X is None and y is None:
         thetas = network.random_weights((3, 5, 4), seed)
         X, y = rng.normal(size=(7, 3)), np.arange(7) % 4
+    elif thetas is None or X is None or y is None:
+        raise ValueError(
+            "Give thetas, X and y together, or leave out all three for a small random network, "
+            "as in check_gradient(cost_and_gradient, lam=1)."
+        )
     thetas, inputs = as_network(thetas, as_floats(X, "X").astype(float))
     labels, lam = as_labels(y, len(inputs), len(thetas[-1])), as_lam(lam)
     sizes, vector = network.layer_sizes(thetas), network.unroll(thetas)

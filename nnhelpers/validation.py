@@ -13,7 +13,9 @@ MAX_CLASSES = 10_000
 Result = TypeVar("Result")
 
 
-def as_floats(values: Any, name: str) -> np.ndarray:
+def as_floats(
+    values: Any, name: str, fix: str = "Convert or drop the other entries."
+) -> np.ndarray:
     """Return a float64 array, or a float32 one if that is what came in."""
     try:
         array = np.asarray(values)
@@ -22,8 +24,7 @@ def as_floats(values: Any, name: str) -> np.ndarray:
         return array if array.dtype == np.float32 else array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(
-            f"{name} must hold real numbers only, in rows of equal length ({error}). "
-            "Convert or drop the other entries."
+            f"{name} must hold real numbers only, in rows of equal length ({error}). {fix}"
         ) from None
 
 
@@ -71,7 +72,9 @@ def as_examples(X: Any, inputs: int | None = None) -> np.ndarray:
     """Return X as (m, inputs)."""
     X = as_finite(X, "X")
     if X.ndim != 2:
-        fix = "nn.as_digits(X) flattens pictures" if X.ndim > 2 else "for one, use X[None, :]"
+        fix = "use X[None, :] if that is one example, or X[:, None] if it is one input"
+        if X.ndim > 2:
+            fix = "nn.as_digits(X) flattens pictures"
         raise ValueError(f"X must have one example in each row, but its shape is {X.shape}; {fix}.")
     if inputs is not None and X.shape[1] != inputs:
         fix = "Use the data these weights were made for; nn.as_digits resamples 28 x 28 digits."
@@ -83,21 +86,26 @@ def as_examples(X: Any, inputs: int | None = None) -> np.ndarray:
     return X
 
 
-def as_labels(y: Any, m: int | None = None, outputs: int | None = None) -> np.ndarray:
+def as_labels(
+    y: Any, m: int | None = None, outputs: int | None = None, name: str = "y"
+) -> np.ndarray:
     """Return y as integers, shape (m,), that a network with this many outputs can give."""
-    y = as_finite(y, "y")
+    renumber = f"np.unique({name}, return_inverse=True)[1] numbers the classes from 0"
+    y = np.atleast_1d(as_finite(as_floats(y, name, f"{renumber}."), name))
     if y.ndim == 2 and (y.shape[1] == 1 or len(y) == 1 != m):
         y = y.ravel()
     if y.ndim != 1:
         raise ValueError(
-            f"y must hold one label for each example, shape (m,), but its shape is {y.shape}. "
-            "If it is one-hot, pass y.argmax(axis=1)."
+            f"{name} must hold one label for each example, shape (m,), but its shape is "
+            f"{y.shape}. If it holds one-hot rows or outputs, pass {name}.argmax(axis=1)."
         )
     if m is not None and len(y) != m:
-        raise ValueError(f"There are {m} examples but {len(y)} labels. Give one label for each.")
+        raise ValueError(
+            f"There are {m} examples but {len(y)} labels in {name}. Give one for each."
+        )
     if np.any(y != np.round(y)):
         raise ValueError(
-            f"y must hold whole numbers, but it has {y[y != np.round(y)][0]:g}. "
+            f"{name} must hold whole numbers, but it has {y[y != np.round(y)][0]:g}. "
             "Number the classes 0, 1, 2, ..."
         )
     classes = MAX_CLASSES if outputs is None else max(outputs, 2)
@@ -105,14 +113,16 @@ def as_labels(y: Any, m: int | None = None, outputs: int | None = None) -> np.nd
     if low >= 1 and high == classes == 10:
         raise ValueError(
             "The labels run from 1 to 10, as in the classic course's files, where 10 means the "
-            "digit zero. Here digits are 0 to 9: pass y % 10, or load with nn.read_digits."
+            f"digit zero. Here digits are 0 to 9: pass {name} % 10, or load with nn.read_digits."
         )
     if low < 0 or high >= classes:
-        fix = "np.unique(y, return_inverse=True)[1] renumbers them"
+        fix = renumber
         if low == 1 and high == classes:
-            fix = "they seem to start at 1, so pass y - 1"
+            fix = f"they seem to start at 1, so pass {name} - 1"
+        elif low >= 0 and high < MAX_CLASSES:
+            fix = f"they need classes={high + 1:g}, or a network trained with outputs={high + 1:g}"
         raise ValueError(
-            f"Labels must be in the range 0 to {classes - 1}, but y runs from {low:g} to "
+            f"Labels must be in the range 0 to {classes - 1}, but {name} runs from {low:g} to "
             f"{high:g}; {fix}."
         )
     return y.astype(int)
@@ -123,7 +133,8 @@ def as_thetas(thetas: Any, inputs: int | None = None) -> list[np.ndarray]:
     if not isinstance(thetas, list | tuple) or len(thetas) == 0:
         raise ValueError(
             "thetas must be a list with one matrix for each layer, such as [theta1, theta2]. "
-            "nn.roll(vector, sizes) makes one from an unrolled vector."
+            "From a result of nn.train, pass its .thetas; from an unrolled vector, pass "
+            "nn.roll(vector, sizes)."
         )
     thetas = [as_finite(theta, f"thetas[{i}]") for i, theta in enumerate(thetas)]
     shapes = [theta.shape for theta in thetas]
@@ -192,10 +203,11 @@ def checked(function: Callable[..., Result]) -> Callable[..., Result]:
         if "predicted" in given:
             classes = given.get("classes")
             given["y"] = as_labels(given["y"], outputs=classes)
-            given["predicted"] = as_labels(given["predicted"], len(given["y"]), classes)
+            m = len(given["y"])
+            given["predicted"] = as_labels(given["predicted"], m, classes, "predicted")
         elif "classes" in given:
             classes = as_count(given["classes"], "classes")
-            labels = as_labels(np.atleast_1d(given["y"]), outputs=classes)
+            labels = as_labels(given["y"], outputs=classes)
             given["y"] = labels if np.ndim(given["y"]) else labels[0]
         if "z" in given:
             given["z"] = as_floats(given["z"], "z")

@@ -199,3 +199,27 @@ def test_import_is_light():
     heavy = "{'matplotlib', 'ipywidgets', 'scipy', 'PIL', 'IPython'}"
     code = f"import sys, nnhelpers; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_one_example_may_have_a_plain_number_as_its_label():
+    h = nn.forward(THETAS, X[[3]])[-1][0]
+    assert nn.cost(THETAS, X[[3]], 3) == pytest.approx(-np.log(np.where(y == 3, h, 1 - h)).sum())
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: nn.accuracy(y, np.eye(10)), r"^predicted must.*predicted\.argmax"),
+        (lambda: nn.accuracy(y, y / 10), "^predicted must hold whole numbers"),
+        (lambda: nn.confusion_matrix(y, y + 1), "predicted % 10"),
+        (lambda: nn.confusion_matrix(range(26), range(26)), "classes=26"),
+        (lambda: nn.cost(nn.random_weights((4, 8)), X[8:], y[8:]), "outputs=10"),
+        (lambda: nn.train(X, ["cat", "dog"] * 5), r"np\.unique\(y"),
+        (lambda: nn.train(X[:, 0], y), r"X\[:, None\]"),
+        (lambda: nn.predict(nn.train(X, y, max_iter=0), X), r"its \.thetas"),
+        (lambda: nn.check_gradient(nn.cost_and_gradient, THETAS), "thetas, X and y together"),
+    ],
+)
+def test_the_advice_fits_the_slip(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
