@@ -3,10 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from . import metrics, network
+from . import gradcheck, metrics, network
 from .digits import load_digits, load_pretrained
-from .gradcheck import check_gradient, numerical_gradient, relative_error
-from .metrics import precision_recall
+from .gradcheck import check_gradient
 from .training import train
 from .validation import checked
 
@@ -20,8 +19,11 @@ cost_and_gradient = checked(network.cost_and_gradient)
 random_weights = checked(network.random_weights)
 unroll = checked(network.unroll)
 roll = checked(network.roll)
+numerical_gradient = checked(gradcheck.numerical_gradient)
+relative_error = checked(gradcheck.relative_error)
 accuracy = checked(metrics.accuracy)
 confusion_matrix = checked(metrics.confusion_matrix)
+precision_recall = checked(metrics.precision_recall)
 
 # These load on first use, so that importing the package never waits for matplotlib or Pillow.
 _LAZY = {

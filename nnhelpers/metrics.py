@@ -1,4 +1,4 @@
-"""How good predictions are (lesson 08). `nn.accuracy` and `nn.confusion_matrix` check labels."""
+"""How good predictions are (lesson 08). `nn.accuracy` and the rest check their arguments first."""
 
 import numpy as np
 

@@ -10,6 +10,7 @@ import numpy as np
 from .network import layer_sizes, unroll
 
 MAX_CLASSES = 10_000
+UNROLL = "If it is a list of matrices, nn.unroll makes it one vector."
 Result = TypeVar("Result")
 
 
@@ -217,6 +218,12 @@ def checked(function: Callable[..., Result]) -> Callable[..., Result]:
             given["sizes"] = as_sizes(given["sizes"])
         if "vector" in given:
             given["vector"] = _as_unrolled(given["vector"], given["sizes"])
+        if "x" in given:
+            given["x"] = as_floats(given["x"], "x", UNROLL)
+        if "b" in given:
+            given["a"], given["b"] = _as_pair(given["a"], given["b"])
+        if "confusion" in given:
+            given["confusion"] = _as_confusion(given["confusion"])
         return function(**given)
 
     return public
@@ -231,3 +238,23 @@ def _as_unrolled(vector: Any, sizes: tuple[int, ...]) -> np.ndarray:
             f"included, but this one has shape {vector.shape}. Check the sizes."
         )
     return vector
+
+
+def _as_pair(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
+    a, b = as_floats(a, "a", UNROLL), as_floats(b, "b", UNROLL)
+    if a.squeeze().shape != b.squeeze().shape:
+        raise ValueError(
+            f"a and b must have the same shape, but they have {a.shape} and {b.shape}. "
+            "Unroll both, or neither."
+        )
+    return a.squeeze(), b.squeeze()  # or a column minus a flat vector would make a square
+
+
+def _as_confusion(confusion: Any) -> np.ndarray:
+    confusion = as_finite(confusion, "confusion")
+    if confusion.ndim != 2 or len(confusion) != confusion.shape[1]:
+        raise ValueError(
+            f"confusion must have a row and a column for each class, but its shape is "
+            f"{confusion.shape}. nn.confusion_matrix(y, predicted) makes one."
+        )
+    return confusion

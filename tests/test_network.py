@@ -218,8 +218,17 @@ def test_one_example_may_have_a_plain_number_as_its_label():
         (lambda: nn.train(X[:, 0], y), r"X\[:, None\]"),
         (lambda: nn.predict(nn.train(X, y, max_iter=0), X), r"its \.thetas"),
         (lambda: nn.check_gradient(nn.cost_and_gradient, THETAS), "thetas, X and y together"),
+        (lambda: nn.relative_error(THETAS, THETAS), r"nn\.unroll"),
+        (lambda: nn.relative_error(X, X[0]), "same shape"),
+        (lambda: nn.numerical_gradient(np.sum, THETAS), r"nn\.unroll"),
+        (lambda: nn.precision_recall(np.ones((3, 2))), "a row and a column for each class"),
     ],
 )
 def test_the_advice_fits_the_slip(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("b", [[0, 4], [[0, 4]], [[0], [4]], np.uint8([0, 4])])
+def test_relative_error_takes_a_vector_in_any_form(b):
+    assert nn.relative_error(np.uint8([3, 0]), b) == nn.relative_error(b, [3, 0]) == 5 / 7
