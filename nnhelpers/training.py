@@ -10,7 +10,6 @@ import numpy as np
 from . import network, validation
 
 METHODS = ("L-BFGS", "CG", "TNC", "GD")
-ALIASES = {"LBFGS": "L-BFGS", "L-BFGS-B": "L-BFGS", "GRADIENT DESCENT": "GD"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +72,7 @@ def train(
     """
     from . import optimisers, speedups  # SciPy takes longer to import than all the rest
 
-    name = ALIASES.get(str(method).upper(), str(method).upper())
+    name = str(method).upper()
     if name not in METHODS:
         raise ValueError(f"method must be one of {METHODS}, not {method!r}.")
     if not 0 < step_size < np.inf:
