@@ -159,6 +159,22 @@ def confusions(size: Size) -> list[Case]:
     ]
 
 
+def half_done(size: Size) -> list[Case]:
+    """Return networks with the forward pass and the output error already done."""
+    cases = []
+    for case in networks(size):
+        X, a, h = activations = network.forward(case["thetas"], case["X"])
+        zs = list(map(network.weighted_input, case["thetas"], (X, a)))
+        error = h - network.one_hot(case["y"], h.shape[1])
+        done = {"zs": zs, "activations": activations, "output_error": error}
+        cases.append(case | done | {"a": a, "next_error": error})
+    return cases
+
+
+def labelled_outputs(size: Size) -> list[Case]:
+    return [c | {"h": network.forward(c["thetas"], c["X"])[-1]} for c in batches(size)]
+
+
 def scores(size: Size) -> list[Case]:
     """Return rows of z. The last case has rows too large, and too small, for a plain e^z."""
     far = draw(3, 4) + np.array([[1000], [0], [-1000]])

@@ -3,8 +3,8 @@
 from types import FunctionType
 
 from .. import gradcheck, metrics, network
-from . import cases, course, debugging, properties, solutions
-from .exercise import COST, COST_AND_GRADIENT, Exercise, Part
+from . import cases, course, properties, solutions
+from .exercise import COST, COST_AND_GRADIENT, GRADIENT, Exercise, Part
 
 # The package's function takes any depth already, so it answers this exercise under a new name.
 deep_cost_and_gradient = FunctionType(
@@ -39,9 +39,7 @@ ALL = [
     Exercise(network.sigmoid_gradient, cases.numbers, result("slope_at_z")),
     Exercise(network.output_error, cases.outputs, result("output_error")),
     Exercise(network.hidden_error, cases.outputs, result("hidden_error")),
-    Exercise(
-        solutions.loop_gradient, cases.batches, (Part("the gradient", "gradient", thetas=True),)
-    ),
+    Exercise(solutions.loop_gradient, cases.batches, GRADIENT),
     Exercise(network.cost_and_gradient, cases.batches, COST_AND_GRADIENT),
     Exercise(deep_cost_and_gradient, cases.deep_networks, COST_AND_GRADIENT),
     # 05
@@ -71,14 +69,10 @@ ALL = [
         (Part("the precision", "precision", 0), Part("the recall", "recall", 1)),
     ),
     # 09
+    Exercise(solutions.backward, cases.half_done, GRADIENT),
+    Exercise(solutions.label_error, cases.labelled_outputs, result("output_error")),
     Exercise(
-        debugging.backward,
-        debugging.backward_cases,
-        (Part("the gradient", "gradient", thetas=True),),
-    ),
-    Exercise(debugging.label_error, debugging.label_cases, result("output_error")),
-    Exercise(
-        debugging.penalty_gradient,
+        solutions.penalty_gradient,
         cases.networks,
         (Part("the penalty's gradient", "penalty_gradient", thetas=True),),
     ),

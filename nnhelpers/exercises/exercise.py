@@ -30,6 +30,7 @@ COST = (
     Part("the cost at `lam = 0`", "data_cost", lam="zero"),
     Part("the penalty in the cost", "penalty", lam="added"),
 )
+GRADIENT = (Part("the gradient", "gradient", thetas=True),)
 COST_AND_GRADIENT = (
     Part("the cost at `lam = 0`", "data_cost", 0, "zero"),
     Part("the penalty in the cost", "penalty", 0, "added"),

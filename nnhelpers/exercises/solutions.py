@@ -75,6 +75,29 @@ def stratified_split(
     return np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
 
+def backward(
+    thetas: list[np.ndarray], X: np.ndarray, a: np.ndarray, next_error: np.ndarray
+) -> list[np.ndarray]:
+    """Return the gradient of the cross-entropy: two matrices shaped like the thetas."""
+    error = (next_error @ thetas[1][:, 1:]) * a * (1 - a)
+    pairs = (error, X), (next_error, a)
+    return [np.column_stack([e.sum(axis=0), e.T @ x]) / len(X) for e, x in pairs]
+
+
+def label_error(h: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return the output errors, shape (m, K), for the labels y, shape (m,)."""
+    Y = np.eye(h.shape[1])[y]
+    return h - Y
+
+
+def penalty_gradient(thetas: list[np.ndarray], m: int, lam: float) -> list[np.ndarray]:
+    """Return the gradient of the penalty, as a list of matrices shaped like thetas."""
+    gradients = [lam / m * theta for theta in thetas]
+    for gradient in gradients:
+        gradient[:, 0] = 0
+    return gradients
+
+
 def course_cost_function(
     params: np.ndarray,
     input_size: int,
