@@ -185,6 +185,8 @@ def test_other_mistakes_are_named(mistakes, source):
 
 
 def test_every_mistake_is_tested_and_documented():
+    for mistake, edit in SLIPS:
+        assert any(applies(edit, source) for source in RIGHT.values()), f"{mistake} fits no answer"
     tested = {m for m, _ in SLIPS} | {m for names, _ in OTHERS for m in names.split()}
     assert {fault.mistake for faults in FAULTS.values() for fault in faults} <= tested
     page = (Path(__file__).parents[2] / "docs/checker.md").read_text(encoding="utf-8")
