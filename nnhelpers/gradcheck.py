@@ -85,18 +85,21 @@ def check_gradient(
     thetas, inputs = as_network(thetas, as_floats(X, "X").astype(float))
     labels, lam = as_labels(y, len(inputs), len(thetas[-1])), as_lam(lam)
     sizes, vector = network.layer_sizes(thetas), network.unroll(thetas)
+    # A nudge moves z by itself times the input, so the weight on a large input gets a smaller one.
+    first = np.tile([1, *np.abs(inputs).max(axis=0).clip(min=1)], sizes[1])
+    scales = np.concatenate([first, np.ones(len(vector) - len(first))])
 
     def evaluate(vector: np.ndarray) -> tuple[float, np.ndarray]:
         result = cost_and_gradient(network.roll(vector, sizes), inputs, labels, lam)
         return as_result(result, sizes)
 
     def slopes(entries: np.ndarray) -> np.ndarray:
-        def cost_at(values: np.ndarray) -> float:
+        def cost_at(nudges: np.ndarray) -> float:
             nudged = vector.copy()
-            nudged[entries] = values
+            nudged[entries] += nudges / scales[entries]
             return evaluate(nudged)[0]
 
-        return numerical_gradient(cost_at, vector[entries], eps)
+        return numerical_gradient(cost_at, np.zeros(len(entries)), eps) * scales[entries]
 
     J, gradient = evaluate(vector)
     # Differences cannot see a slope smaller than this, as at a minimum or with zero weights.
@@ -107,7 +110,8 @@ def check_gradient(
             entries = rng.permutation(block.ravel())[:MOST_NUDGES]
             claimed, measured = gradient[entries], slopes(entries)
             error = blocks[layer, part] = relative_error(claimed, measured)
-            if not (error < TOLERANCE or np.abs(claimed - measured).max() < resolution):
+            gaps = np.abs(claimed - measured) / scales[entries]
+            if not (error < TOLERANCE or gaps.max() < resolution):
                 wrong.append((layer, part))
             pairs.append([claimed, measured])
     return GradientReport(relative_error(*np.concatenate(pairs, axis=1)), blocks, wrong)

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 from sklearn import metrics
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.neural_network import MLPClassifier
 
 import nnhelpers as nn
@@ -181,6 +182,18 @@ def test_gradient_check_passes_right_code_where_slopes_vanish(digits):
     minimum = nn.train(X, y, hidden=5, max_iter=1000).thetas
     for thetas in minimum, [0 * theta for theta in minimum], nn.load_pretrained():
         assert nn.check_gradient(nn.cost_and_gradient, thetas, np.float32(X), y, lam=1).passed
+
+
+@pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
+@pytest.mark.parametrize("iterations", [0, 100])
+def test_gradient_check_tells_right_from_wrong_on_an_unscaled_table(load, iterations):
+    def forgets_the_penalty(thetas, X, y, lam):
+        return nn.cost(thetas, X, y, lam), nn.cost_and_gradient(thetas, X, y)[1]
+
+    X, y = load(return_X_y=True)
+    at = nn.train(X, y, hidden=5, max_iter=iterations).thetas, X, y, 1
+    assert nn.check_gradient(nn.cost_and_gradient, *at).passed
+    assert nn.check_gradient(forgets_the_penalty, *at).wrong == [(1, "weights"), (2, "weights")]
 
 
 @pytest.mark.parametrize("seed", range(5))
