@@ -202,10 +202,8 @@ def checked(function: Callable[..., Result]) -> Callable[..., Result]:
         elif "thetas" in given:
             given["thetas"] = as_thetas(given["thetas"])
         if "predicted" in given:
-            classes = given.get("classes")
-            given["y"] = as_labels(given["y"], outputs=classes)
-            m = len(given["y"])
-            given["predicted"] = as_labels(given["predicted"], m, classes, "predicted")
+            both = _as_both_labels(given["y"], given["predicted"], given.get("classes"))
+            given["y"], given["predicted"] = both
         elif "classes" in given:
             classes = as_count(given["classes"], "classes")
             labels = as_labels(given["y"], outputs=classes)
@@ -238,6 +236,15 @@ def _as_unrolled(vector: Any, sizes: tuple[int, ...]) -> np.ndarray:
             f"included, but this one has shape {vector.shape}. Check the sizes."
         )
     return vector
+
+
+def _as_both_labels(y: Any, predicted: Any, classes: int | None) -> tuple[np.ndarray, np.ndarray]:
+    y = as_labels(y, outputs=classes)
+    predicted = as_labels(predicted, len(y), classes, "predicted")
+    for name, labels, other in ("y", y, predicted), ("predicted", predicted, y):
+        if set(labels) == set(range(1, 11)) and set(other) == set(range(10)):
+            as_labels(labels, outputs=10, name=name)  # explains the classic course's labels
+    return y, predicted
 
 
 def _as_pair(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:

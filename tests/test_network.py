@@ -224,6 +224,8 @@ def test_one_example_may_have_a_plain_number_as_its_label():
     [
         (lambda: nn.accuracy(y, np.eye(10)), r"^predicted must.*predicted\.argmax"),
         (lambda: nn.accuracy(y, y / 10), "^predicted must hold whole numbers"),
+        (lambda: nn.accuracy(np.where(y == 0, 10, y), y), "pass y % 10"),
+        (lambda: nn.accuracy(y, np.where(y == 0, 10, y)), "pass predicted % 10"),
         (lambda: nn.confusion_matrix(y, y + 1), "predicted % 10"),
         (lambda: nn.confusion_matrix(range(26), range(26)), "classes=26"),
         (lambda: nn.cost(nn.random_weights((4, 8)), X[8:], y[8:]), "outputs=10"),
@@ -245,3 +247,7 @@ def test_the_advice_fits_the_slip(call, message):
 @pytest.mark.parametrize("b", [[0, 4], [[0, 4]], [[0], [4]], np.uint8([0, 4])])
 def test_relative_error_takes_a_vector_in_any_form(b):
     assert nn.relative_error(np.uint8([3, 0]), b) == nn.relative_error(b, [3, 0]) == 5 / 7
+
+
+def test_accuracy_takes_the_course_s_labels_if_both_sides_have_them():
+    assert nn.accuracy(y + 1, np.maximum(y + 1, 2)) == 0.9
