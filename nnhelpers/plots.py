@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from .training import Training
-from .validation import as_finite, as_thetas
+from .validation import as_finite, as_floats, as_thetas
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
@@ -120,18 +120,18 @@ def plot_costs(
 
     `by` is "iterations" or, for results of `train`, "evaluations".
     """
-    named = runs if isinstance(runs, Mapping) else {"": runs}
+    named: Mapping[str, Any] = runs if isinstance(runs, Mapping) else {"": runs}
     results = all(isinstance(run, Training) for run in named.values())
     if by != "iterations" and not (by == "evaluations" and results):
         raise ValueError('by must be "iterations" or, for results of train, "evaluations".')
+    several = 'To compare runs, name them: {"first": run1, "second": run2}.'
+    curves = {
+        name: run.costs if isinstance(run, Training) else as_floats(run, "A list of costs", several)
+        for name, run in named.items()
+    }
     fig, ax = figure(f"The cost against {by}, on a logarithmic scale")
-    for i, (name, run) in enumerate(named.items()):
-        costs = run.costs if isinstance(run, Training) else run
-        steps = (
-            run.evaluations
-            if isinstance(run, Training) and by == "evaluations"
-            else range(len(costs))
-        )
+    for i, (name, costs) in enumerate(curves.items()):
+        steps = named[name].evaluations if by == "evaluations" else range(len(costs))
         ax.semilogy(steps, costs, ("-", "--", "-.", ":")[i % 4], label=str(name), linewidth=2)
     low, high = ax.get_ylim()
     ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))

@@ -36,6 +36,8 @@ def test_costs(digits):
     (line,) = nn.plot_costs({"CG": result}, by="evaluations").axes[0].lines
     assert_array_equal(line.get_xydata().T, [result.evaluations, result.costs])
     assert_array_equal(nn.plot_costs([3, 2, 1]).axes[0].lines[0].get_ydata(), [3, 2, 1])
+    with pytest.raises(ValueError, match="To compare runs, name them"):
+        nn.plot_costs([result, result])
 
 
 def test_what_cannot_be_drawn_is_refused():
