@@ -23,8 +23,8 @@ ADVICE = {
     "size 401 into shape": BIAS,
     "matmul|not aligned": "A matrix product needs as many columns on its left as rows on its "
     "right. Write the shapes down, and look for a `.T` too many or too few.",
-    "multiply sequence|unsupported operand.*'(list|tuple)'": "A list of arrays cannot do "
-    "arithmetic as a whole. Go through it one array at a time.",
+    "multiply sequence|unsupported operand.*'(list|tuple)'|inhomogeneous": "A list of arrays "
+    "cannot do arithmetic as a whole. Go through it one array at a time.",
     "'list' object has no attribute|list indices must be": "That is a list, with one array for "
     "each layer. Pick an array out of it first, or loop over them.",
     "could not be broadcast": "`+`, `-` and `*` work entry by entry, so the shapes must agree. The "

@@ -52,6 +52,7 @@ def test_an_error_in_a_helper_also_quotes_the_call_to_it():
         ("def predict(t, X): return forward(t, X).argmax(axis=1)", "Pick an array"),
         ("def predict(t, X): return forward(t, X)[-1].argmax()", "with no `axis`"),
         ("def penalty(t, m, lam): return np.sum(t[:, 1:] ** 2)", "Pick an array"),
+        ("def penalty(t, m, lam): return np.sum([w[:, 1:] ** 2 for w in t])", "one array at a"),
         ("def output_error(h, Y): return H - Y", "uses `H` from outside"),
         ("def output_error(h, Y): return h - y", "run the cell that defines it"),
     ],
