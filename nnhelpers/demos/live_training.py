@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.ticker import NullLocator
 
 from ..digits import load_digits
-from ..figures.hidden_layer import Tiles
 from ..network import cost_and_gradient, predict, random_weights
 from ..plots import BLUE, GREY, SIGNED, figure
 from ..speedups import one_blas_thread
 from .base import Demo
+from .tiles import Tiles
 
 SIZES = (400, 25, 10)
 STEPS = 500

@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 import numpy as np
 
-from ..figures.backpropagation import EXAMPLE, SMALL, WEIGHTS, number
+from ..figures.diagram import EXAMPLE, SMALL, WEIGHTS, number
 from ..network import cost, cost_and_gradient
 from ..plots import BLUE, GREY, RED, figure
 from .base import Demo

@@ -11,8 +11,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from ..figures import backpropagation as draw
-from ..figures.backpropagation import BOXES, CENTRED, EXAMPLE, SMALL, WEIGHTS, number
+from ..figures import diagram as draw
+from ..figures.diagram import BOXES, CENTRED, EXAMPLE, SMALL, WEIGHTS, number
 from ..network import cost_and_gradient, hidden_error, output_error
 from ..plots import BLUE, GREY, RED
 from .base import Demo

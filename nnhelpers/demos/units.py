@@ -5,11 +5,11 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from ..digits import load_digits
-from ..figures.hidden_layer import Tiles
 from ..network import predict, sigmoid, weighted_input
 from ..plots import BLUE, INK, RED, SIGNED, SKY, figure
 from ..training import train
 from .base import Demo
+from .tiles import Tiles
 
 DIGITS = np.arange(10)
 SHOWN = 9

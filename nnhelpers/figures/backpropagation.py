@@ -2,121 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, product
-from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
-from matplotlib.text import Text
+from matplotlib.patches import Rectangle
 
-from ..network import cross_entropy_from_z, forward, predict, weighted_input
+from ..network import predict
 from ..plots import BLUE, GREY, INK, RED, SIGNED, draw_tiles, figure
-
-Point = tuple[float, float]
-CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
-ON_WHITE = {"color": "white", "pad": 1}
-PALE = "#C8C8C8"
-HALF = 0.29  # of a box's width, in inches
-
-# The 2-2-1 network that the lesson works by hand, and its one example.
-SMALL = [np.array([[-0.5, 0.6, -0.4], [0.3, -0.8, 0.6]]), np.array([[-1.3, 1.8, -1.6]])]
-EXAMPLE = np.array([2.0, 0.5])
-
-BOXES = {  # name: symbol, centre
-    "bias1": ("+1", (0.35, 2.35)),
-    "x1": ("$x_1$", (0.35, 1.5)),
-    "x2": ("$x_2$", (0.35, 0.55)),
-    "z1": ("$z^{(2)}_1$", (2.3, 1.6)),
-    "z2": ("$z^{(2)}_2$", (2.3, 0.55)),
-    "bias2": ("+1", (3.25, 2.35)),
-    "a1": ("$a^{(2)}_1$", (3.25, 1.6)),
-    "a2": ("$a^{(2)}_2$", (3.25, 0.55)),
-    "z3": ("$z^{(3)}$", (4.75, 1.3)),
-    "h": ("$h$", (5.7, 1.3)),
-    "loss": (r"$\ell$", (6.65, 1.3)),
-}
-WEIGHTS = {  # edge: the (l, j, k) of its weight, numbered as in the formulas
-    (source, target): (layer, j, k)
-    for layer, targets, sources in [
-        (1, ["z1", "z2"], ["bias1", "x1", "x2"]),
-        (2, ["z3"], ["bias2", "a1", "a2"]),
-    ]
-    for (j, target), (k, source) in product(enumerate(targets, 1), enumerate(sources))
-}
-EDGES = [*WEIGHTS, ("z1", "a1"), ("z2", "a2"), ("z3", "h"), ("h", "loss")]
-
-
-def number(value: float, form: str = ".3f") -> str:
-    """Format a number with a true minus sign."""
-    return format(value, form).replace("-", "−")
-
-
-def small_values(thetas: list[np.ndarray], x: np.ndarray, y: int) -> dict[str, float]:
-    """Return the number in each box of the 2-2-1 network."""
-    _, a, h = forward(thetas, x[None])
-    z, z3 = weighted_input(thetas[0], x[None]), weighted_input(thetas[1], a)
-    numbers = [1, *x, *z[0], 1, *a[0], *z3[0], *h[0], cross_entropy_from_z(z3, np.array([[y]]))]
-    return dict(zip(BOXES, map(float, numbers), strict=True))
-
-
-def board(alt: str, height: float, below: float = 0) -> tuple[Figure, Axes]:
-    """Return a blank figure 7 inches wide, measured in inches, that reaches `below` under 0."""
-    fig, ax = figure(alt, size=(7, height + below))
-    fig.set_layout_engine("none")
-    ax.set(position=(0, 0, 1, 1), xlim=(0, 7), ylim=(-below, height))
-    ax.set_axis_off()
-    return fig, ax
-
-
-def arrow(ax: Axes, start: Point, end: Point, colour: str = GREY, **style: Any) -> Any:
-    """Draw an arrow and return it."""
-    plain: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": 0, "shrinkB": 0}
-    return ax.add_patch(FancyArrowPatch(start, end, color=colour, **(plain | style)))
-
-
-def box(ax: Axes, centre: Point, half_height: float = HALF, **style: Any) -> Any:
-    """Draw a rounded box and return it."""
-    corner, shape = (centre[0] - HALF, centre[1] - half_height), "round,pad=0,rounding_size=0.08"
-    return ax.add_patch(
-        FancyBboxPatch(corner, 2 * HALF, 2 * half_height, shape, fill=False, **style)
-    )
-
-
-def between(left: Point, right: Point) -> tuple[Point, Point]:
-    """Return the two ends of an edge that joins the boxes with these centres."""
-    return (left[0] + HALF, left[1]), (right[0] - HALF, right[1])
-
-
-def draw_small(
-    ax: Axes, thetas: list[np.ndarray], tip: str = "-|>"
-) -> tuple[dict[str, Text], dict[tuple, Text]]:
-    """Draw the 2-2-1 network. Returns a blank text for each value, and the weights' labels."""
-    values, labels = {}, {}
-    for name, (symbol, (x, y)) in BOXES.items():
-        bias = name.startswith("bias")
-        box(ax, (x, y), 0.14 if bias else HALF, color=GREY)
-        ax.text(
-            x,
-            y if bias else y + 0.04,
-            symbol,
-            size=11,
-            ha="center",
-            va="center" if bias else "baseline",
-        )
-        if not bias:
-            values[name] = ax.text(x, y - 0.16, "", color=BLUE, size=9.5, **CENTRED)
-    for edge in EDGES:
-        start, end = between(BOXES[edge[0]][1], BOXES[edge[1]][1])
-        arrow(ax, start, end, arrowstyle=tip)
-        if edge in WEIGHTS:
-            layer, j, k = WEIGHTS[edge]
-            x, y = np.add(start, (0.24 if layer == 1 else 0.4) * np.subtract(end, start))
-            weight = number(thetas[layer - 1][j - 1, k], ".3g")
-            labels[edge] = ax.text(x, y, weight, bbox=ON_WHITE, **CENTRED)
-        elif edge[1] != "loss":
-            ax.text(start[0] + 0.18, start[1] + 0.14, "$g$", **CENTRED)
-    return values, labels
+from .diagram import (
+    BOXES,
+    CENTRED,
+    PALE,
+    arrow,
+    between,
+    board,
+    box,
+    draw_small,
+    number,
+    small_values,
+)
 
 
 def small_network(

@@ -10,26 +10,7 @@ from matplotlib.figure import Figure
 from ..plots import BLUE, INK, RED, SIGNED, draw_tiles, figure
 
 
-class Tiles:
-    """A sheet of `count` pictures, 20 x 20, whose contents can change without a new layout."""
-
-    def __init__(self, ax: Axes, count: int, columns: int, **style: Any) -> None:
-        self.image = draw_tiles(ax, np.arange(count * 400).reshape(count, 400), columns, **style)
-        self._places = self.image.get_array().astype(float)  # masked in the gaps between tiles
-
-    def show(self, rows: np.ndarray) -> None:
-        pixels = rows.ravel()[self._places.filled(0).astype(int)]
-        self.image.set_data(np.ma.array(pixels, mask=self._places.mask))
-
-    def show_weights(self, weights: np.ndarray) -> str:
-        """Show signed numbers, and return a caption that gives their scale."""
-        limit = max(_limit(weights), 0.25)  # so that weights which have withered look faint
-        self.show(weights)
-        self.image.set_clim(-limit, limit)
-        return f"blue −{limit:.3g}, red +{limit:.3g}"
-
-
-def _limit(weights: np.ndarray) -> float:
+def colour_limit(weights: np.ndarray) -> float:
     """Return an end for the colour scale that a few outliers cannot stretch."""
     return float(f"{np.quantile(np.abs(weights), 0.998):.2g}")
 
@@ -48,9 +29,9 @@ def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
     fig, axes = figure(alt, len(digits), 3, size=(6.4, 2.9), squeeze=False)
     w = np.reshape(picture, (1, -1))
     for (left, middle, right), x in zip(axes, digits, strict=True):
-        image = _signed(left, w, 1, _limit(w))
+        image = _signed(left, w, 1, colour_limit(w))
         _ink(middle, x[None])
-        _signed(right, w * x, 1, _limit(w))
+        _signed(right, w * x, 1, colour_limit(w))
         left.set_title("weights $w$", size=10)
         middle.set_title("× pixels $x$", size=10)
         right.set_title(f"= products: sum {np.sum(w * x):+.1f}".replace("-", "−"), size=10)
@@ -61,7 +42,7 @@ def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
 def inputs(pictures: Mapping[str, np.ndarray]) -> Figure:
     """Show named inputs side by side, on one signed scale."""
     fig, axes = figure("Inputs of length 1: " + ", ".join(pictures), 1, len(pictures), (6.4, 1.8))
-    limit = _limit(np.array(list(pictures.values())))
+    limit = colour_limit(np.array(list(pictures.values())))
     for ax, (name, x) in zip(axes, pictures.items(), strict=True):
         image = _signed(ax, x[None], 1, limit)
         ax.set_title(name, size=10)
@@ -77,7 +58,7 @@ def favourites(theta: np.ndarray, X: np.ndarray, tops: Mapping[int, np.ndarray])
         alt, len(tops), 2, (7, 0.54 * len(tops) + 0.25), squeeze=False, width_ratios=[1, count]
     )
     for (left, right), (unit, rows) in zip(axes, tops.items(), strict=True):
-        _signed(left, theta[[unit], 1:], 1, _limit(theta[:, 1:]))
+        _signed(left, theta[[unit], 1:], 1, colour_limit(theta[:, 1:]))
         left.text(-3, 9.5, f"unit {unit}", ha="right", va="center")
         _ink(right, X[rows])
     axes[0, 0].set_title("weights", size=10)
@@ -117,6 +98,6 @@ def compare(networks: Mapping[str, list[np.ndarray]], count: int = 8) -> Figure:
     fig, axes = figure(alt, len(networks), size=(7, 0.76 * len(networks) + 0.1))
     for ax, (name, thetas) in zip(axes, networks.items(), strict=True):
         weights = thetas[0][:count, 1:]
-        _signed(ax, weights, count, _limit(weights))
-        ax.text(-3, 9.5, f"{name}\n±{_limit(weights):g}", ha="right", va="center")
+        _signed(ax, weights, count, colour_limit(weights))
+        ax.text(-3, 9.5, f"{name}\n±{colour_limit(weights):g}", ha="right", va="center")
     return fig

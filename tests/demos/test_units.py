@@ -5,8 +5,8 @@ import pytest
 from scipy.special import expit
 
 import nnhelpers as nn
+from nnhelpers.demos.tiles import Tiles
 from nnhelpers.demos.units import Units
-from nnhelpers.figures.hidden_layer import Tiles
 from nnhelpers.plots import draw_tiles
 
 
