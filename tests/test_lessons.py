@@ -100,6 +100,22 @@ def test_the_lesson_with_its_solutions_filled_in(path):
             assert "Using your" in text(first)
 
 
+@pytest.mark.parametrize("path", [LESSONS[i] for i in (1, 2, 3, 4, 7, 9)], ids=lambda p: p.stem)
+def test_later_cells_accept_answers_written_for_one_hidden_layer(path):
+    """The checker passes `theta1, theta2 = thetas`, so no later cell may need another depth."""
+    notebook = read(path)
+    exercises = [cell for cell in code_cells(notebook) if EXERCISE.match(cell.source)]
+    assert exercises
+    for cell in exercises:
+        name = EXERCISE.match(cell.source)[1]
+        cell.source = EXERCISES[name].solution_source
+        if name not in ("deep_cost_and_gradient", "unroll"):
+            head = rf'(def {name}\(\s*thetas\b.*?""".*?"""\n)'
+            cell.source = re.sub(head, r"\1    _, _ = thetas\n", cell.source, flags=re.DOTALL)
+    assert any("_, _ = thetas" in cell.source for cell in exercises)
+    NotebookClient(notebook, kernel_name="python3").execute()
+
+
 def without_timings(output):
     (pattern,) = re.findall("regex: (.*)", (ROOT / "tests/timings.cfg").read_text())
     return re.sub(pattern, "", output)
