@@ -140,6 +140,7 @@ def textbook(run: Run, name: str) -> None:
 
 def whitened_lbfgs(run: Run, X: np.ndarray, lam: float) -> None:
     """Run L-BFGS in whitened coordinates, fitted again once the hidden units have taken shape."""
-    for iterations in 8, UNLIMITED:
-        coordinates = whiten(run.thetas, X, lam)
-        minimise(run, "L-BFGS-B", coordinates, maxiter=iterations, maxfun=UNLIMITED, maxcor=6)
+    coordinates = whiten(run.thetas, X, lam)
+    minimise(run, "L-BFGS-B", coordinates, maxiter=8, maxfun=UNLIMITED, maxcor=6)
+    coordinates[1:] = whiten(run.thetas, X, lam, first=1)  # the first theta's inputs never change
+    minimise(run, "L-BFGS-B", coordinates, maxiter=UNLIMITED, maxfun=UNLIMITED, maxcor=6)

@@ -50,11 +50,11 @@ class Whitening:
         return np.column_stack([gradient[:, 0], weights])
 
 
-def whiten(thetas: list[np.ndarray], X: np.ndarray, lam: float) -> list[Whitening]:
-    """Return coordinates for each theta, fitted to the inputs that it receives now."""
+def whiten(thetas: list[np.ndarray], X: np.ndarray, lam: float, first: int = 0) -> list[Whitening]:
+    """Return coordinates for each of thetas[first:], fitted to the inputs that it receives now."""
     activations = network.forward(thetas[:-1], X[:: math.ceil(len(X) / SAMPLE)])
     floor = 0.05 + 250 * lam / len(X)  # the penalty curves the cost even where no input varies
-    return [Whitening(a, floor) for a in activations]
+    return [Whitening(a, floor) for a in activations[first:]]
 
 
 # ---- Quicker evaluations: a share of the examples for each core
