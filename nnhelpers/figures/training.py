@@ -8,7 +8,7 @@ from matplotlib.ticker import NullLocator
 
 from ..network import layer, random_weights
 from ..plots import BLUE, GREY, RED, SIGNED, draw_tiles, figure
-from ..speedups import whiten
+from ..speedups import one_blas_thread, whiten
 
 
 def starting_activations(X: np.ndarray, ranges: Mapping[str, float], seed: int = 0) -> Figure:
@@ -42,6 +42,7 @@ def valley(steps: int = 12) -> Figure:
     return fig
 
 
+@one_blas_thread()  # on a shared computer, eigh with more threads can take thirty times as long
 def whitening(X: np.ndarray, lam: float = 1) -> Figure:
     """Show how large the inputs are along each principal direction, before and after whitening."""
     alt = "The inputs are far larger in a few directions than in the rest; whitening evens them out"
