@@ -82,7 +82,9 @@ def training(_: Path | None) -> None:
         for seed in range(5):
             for name, trainer in trainers.items():
                 time_to_target(trainer, inputs, y, (25,), 1, seed, 6)  # imports and first calls
-                times[name].append(time_to_target(trainer, inputs, y, (25,), 1, seed, 0.339))
+                run = partial(time_to_target, trainer, inputs, y, (25,), 1, seed, 0.339)
+                repeats = 1 if trainer is rivals.tutorial else 3
+                times[name].append(median(run() for _ in range(repeats)))
         for name, values in times.items():
             ratio = median(values) / median(times["nn.train"])
             row(name, dtype, f"{median(values):.3f}", f"{ratio:.1f}")
@@ -231,7 +233,7 @@ def lessons(_: Path | None) -> None:
 
     table("Lesson", "Seconds alone", "Four at once, times as long")
     for path in LESSONS:
-        alone, four = seconds(partial(run, path)), seconds(partial(at_once, path))
+        alone, four = seconds(partial(run, path), 3), seconds(partial(at_once, path), 3)
         row(path.stem, f"{alone:.1f}", f"{four / alone:.1f}")
 
 
