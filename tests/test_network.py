@@ -202,7 +202,7 @@ def test_metrics_match_scikit_learn(seed):
     confusion = nn.confusion_matrix(y, predicted)
     assert_array_equal(confusion, metrics.confusion_matrix(y, predicted, labels=range(10)))
     expected = metrics.precision_recall_fscore_support(
-        y, predicted, labels=range(10), zero_division=0
+        y, predicted, labels=range(10), average=None, zero_division=0
     )
     assert_allclose(nn.precision_recall(confusion), expected[:2])
     assert nn.accuracy(y, predicted) == metrics.accuracy_score(y, predicted)

@@ -59,7 +59,8 @@ def test_every_method_finds_the_minimum_of_a_convex_cost(options):
     X, y = load_iris(return_X_y=True)
     X, y = X[50:], y[50:] - 1
     result = nn.train(X, y, hidden=(), lam=2, max_iter=2000, **options)
-    model = LogisticRegression(C=1 / 2, tol=1e-12, max_iter=1000).fit(X, y)
+    # Its penalty is lam = 1, so counting each example as a half makes that lam = 2.
+    model = LogisticRegression(tol=1e-12, max_iter=1000).fit(X, y, np.full(len(y), 0.5))
     assert_allclose(result.thetas[0], np.c_[model.intercept_, model.coef_], atol=0.03)
     assert result.reason.startswith("Converged")
 
