@@ -45,6 +45,22 @@ def test_imports_run_one_way():
             assert height[name] <= height[parts[1]], f"{path}: {name}"
 
 
+# These test the project as a whole, or its pages in a browser, and so no single module.
+WHOLE = ["layout", "lessons", "packaging", "published", "decks", "lab", "site"]
+
+
+def test_tests_mirror_the_package():
+    for path in (ROOT / "tests").rglob("test_*.py"):
+        folder, name = path.parent.relative_to(ROOT / "tests"), path.stem.removeprefix("test_")
+        name = "debug" if name.startswith("debug_") else name  # it has too many for one file
+        homes = [PACKAGE / folder / f"{'__init__' if name == folder.name else name}.py"]
+        if folder.name in ("", "browser"):
+            homes.append(ROOT / "tools" / f"{name}.py")
+            if name in WHOLE:
+                continue
+        assert any(home.exists() for home in homes), f"{path} is named after no module or tool"
+
+
 def test_the_checker_needs_numpy_alone():
     script = "import sys, nnhelpers as nn; nn.check(nn.cost); nn.debug; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

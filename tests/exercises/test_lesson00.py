@@ -1,8 +1,7 @@
 """Lesson 00's problem accepts any unit that counts, and names the slips in one that does not."""
 
 import pytest
-from attempts import define, edited
-from slips import assert_named
+from attempts import assert_named, define, edited
 
 import nnhelpers as nn
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from slips import assert_named
+from attempts import assert_named
 
 import nnhelpers as nn
 from nnhelpers.exercises.lesson01 import negative_weights

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from attempts import assert_named
 from scipy.optimize import minimize
-from slips import assert_named
 
 from nnhelpers.exercises.lesson02 import LOSS, ignorance_cost, weighted_slope
 from nnhelpers.gradcheck import numerical_gradient

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from attempts import assert_named
 from scipy.stats import laplace
-from slips import assert_named
 
 import nnhelpers as nn
 from nnhelpers.exercises.lesson03 import l1_penalty

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from attempts import define, edited
-from slips import assert_named
+from attempts import assert_named, define, edited
 
 import nnhelpers as nn
 from nnhelpers.exercises.lesson04 import HIDDEN_ERROR, focal_error, tanh_error

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from slips import assert_named
+from attempts import assert_named
 
 from nnhelpers.exercises.lesson05 import better_slope, slopes_along
 

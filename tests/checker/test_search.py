@@ -200,7 +200,9 @@ def test_every_slip_fits_an_answer():
 
 
 def test_every_mistake_is_named_in_some_test():
-    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("*.py"))
+    folder = Path(__file__).parents[1]
+    files = [folder / "attempts.py", Path(__file__), *folder.glob("exercises/*.py")]
+    tests = "".join(path.read_text("utf-8") for path in files)
     faults = [fault for exercise in EXERCISES.values() for fault in exercise.steps.faults]
     assert {fault.mistake for fault in faults} <= set(re.findall(r"[\w-]+", tests))
 

@@ -1,5 +1,7 @@
 """Right code passes, however it is written, and each exercise keeps its word to the lessons."""
 
+import functools
+
 import numpy as np
 import pytest
 from attempts import RIGHT, define, edited, solved
@@ -237,3 +239,16 @@ def test_a_right_answer_can_stand_in_for_the_package_s(source):
     case = [*exercise.cases(), {"sizes": (4, 3, 2), "y": np.arange(8) % 2, "fraction": 0.5}][0]
     named = {name: case[name] for name in exercise.parameters if name in case}
     assert form(used(**named)) == form(exercise.answer(**named))
+
+
+def test_any_callable_can_be_checked_under_an_exercise_s_name():
+    assert nn.check(functools.partial(nn.cost), "cost")
+    assert not nn.check(np.tanh, "sigmoid")
+    assert not nn.check(functools.partial(nn.cost, lam=1), "cost")
+
+
+def test_a_slip_in_calling_the_checker_says_what_to_do():
+    with pytest.raises(ValueError, match="'sigmoid'"):
+        nn.check(define("def sigmod(z): ..."))
+    with pytest.raises(TypeError, match="without calling it"):
+        nn.check(0.5)

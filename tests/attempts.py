@@ -36,6 +36,13 @@ def edited(source, *edits):
     return source
 
 
+def assert_named(source, edit, mistakes):
+    """The edited source fails with just these mistakes, or passes if there are none."""
+    verdict = nn.check(define(edited(source, edit)))
+    assert verdict.mistakes == set(mistakes.split()), str(verdict)
+    assert verdict.passed == (not mistakes), str(verdict)
+
+
 G = """def g(z):
     return 1 / (1 + np.exp(-z))
 """
