@@ -14,7 +14,6 @@ from .search import MOST, QUICK, Search
 from .steps import Case
 from .verdict import Finding
 
-MOST_REMEDIES = 60
 UNCLEAR = Finding("The result is wrong, and which mistake that is depends on your conventions.")
 
 
@@ -177,9 +176,7 @@ def remedied(task: Exercise, learner: Learner, first: Report) -> Report | None:
     search = Search(task.steps, usual(task.cases()), 1)
     line = first.trouble.line
     remedies = ((s, *remedy) for s in sources(learner.function) for remedy in s.remedies(line))
-    for source, finding, changes in islice(
-        remedies, MOST_REMEDIES // (1 + 3 * bool(task.readings))
-    ):
+    for source, finding, changes in islice(remedies, task.most_remedies):
         with suppress(NotAttempted), source.edited(changes):
             report = attempt(task, replace(learner, changed=set()), search)
             if report.explained:

@@ -98,6 +98,7 @@ class Exercise:
     arguments: Callable[..., tuple] = lambda: ()  # checks them, when later cells call it
     integers: bool = False  # whether the result holds labels, counts or row numbers
     traced: bool = False  # whether the result is a cost and its gradient, which can be traced
+    most_remedies: int = 60  # edits to try on a function that raises; fewer, if a trial is slow
     lesson: int = -1
 
     def __post_init__(self) -> None:

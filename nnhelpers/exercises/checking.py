@@ -64,24 +64,20 @@ def assess(function: Any, task: Exercise, thorough: bool) -> Assessment:
     notes, wrong = [], {}
     if verdict.findings and written:  # the fault may lie with one of those
         ours = lent | {name: package_version(name) for name in written}
-        for name, helper in written.items():
-            if not (own := trial(helper, EXERCISES[name], ours | {name: helper}, thorough)[0]):
-                wrong[name] = own
+        wrong = wrong_helpers(written, ours, thorough)
         mended = ours | {n: fitted(EXERCISES[n], written[n]) for n in written if n not in wrong}
         retried, called = trial(function, task, mended, thorough=False)
         wrong = {name: own for name, own in wrong.items() if name in called}
         if retried.passed:
             lent, verdict = mended, replace(retried, findings=(*blame(wrong),))
         elif thorough:
-            verdict = trial(function, task, lent, thorough=True)[0]
-            if task.traced and not wrong and all(f.kind == "value" for f in verdict.findings):
-                verdict = trial(function, task, ours, thorough=True)[0]  # no right helper's lines
+            # The package's lines are never suspects, so lending them keeps right helpers out of it.
+            cleared = task.traced and not wrong and all(f.kind == "value" for f in verdict.findings)
+            verdict = trial(function, task, ours if cleared else lent, thorough=True)[0]
             notes = [
                 f"Your `{name}`, which it calls, is not right yet either."
                 for name, own in wrong.items()
-                if EXERCISES[name].lesson == task.lesson  # any other may be a mere namesake
-                and list(inspect.signature(written[name]).parameters) == EXERCISES[name].parameters
-                and not any(finding.unusual for finding in own.findings)
+                if is_surely_wrong(written[name], own, task.lesson)
             ]
     lacking = {name: why for name, why in lacking.items() if name in called}
     for why in dict.fromkeys(lacking.values()):
@@ -105,6 +101,25 @@ def helpers(function: Any, task: Exercise) -> tuple[dict[str, str], dict[str, Ca
             elif value.__code__.co_argcount == len(EXERCISES[name].parameters):
                 written[name] = value
     return lacking, written
+
+
+def wrong_helpers(
+    written: dict[str, Callable], ours: dict[str, Callable], thorough: bool
+) -> dict[str, Verdict]:
+    """Judge each helper with the package's in place of the others, and return those that fail."""
+    verdicts = {
+        name: trial(helper, EXERCISES[name], ours | {name: helper}, thorough)[0]
+        for name, helper in written.items()
+    }
+    return {name: verdict for name, verdict in verdicts.items() if not verdict}
+
+
+def is_surely_wrong(helper: Callable, verdict: Verdict, lesson: int) -> bool:
+    """Rule out a mere namesake of an exercise, and a helper that fails only an unusual case."""
+    task = EXERCISES[verdict.exercise]
+    is_the_exercise = list(inspect.signature(helper).parameters) == task.parameters
+    usual = not any(finding.unusual for finding in verdict.findings)
+    return task.lesson == lesson and is_the_exercise and usual
 
 
 def blame(wrong: dict[str, Verdict]) -> list[Finding]:
@@ -156,11 +171,11 @@ def stopped(interrupt: KeyboardInterrupt, function: Any, printed: str) -> str:
     ENDLESS.add(answers[-1] if answers else own[frames[0][0]])
     code, number = frames[-1]
     line = linecache.getline(code.co_filename, number).strip()
-    last = "".join(f"\n    {text}" for text in printed.splitlines()[-5:])
+    last = ["\nIt last printed:", *printed.splitlines()[-5:]] if printed else []
     return (
         f"You stopped your {code.co_name} at line {number}: {line}\n"
         "The examples are small, so look for a loop that never ends. Later cells will use the "
-        f"package's version.{last and f'{chr(10)}It last printed:{last}'}"
+        "package's version." + "\n    ".join(last)
     )
 
 
