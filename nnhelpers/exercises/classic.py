@@ -4,8 +4,10 @@ import copy
 import inspect
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ import numpy as np
 from .. import network
 from ..checker.diagnosis import diagnose
 from ..checker.exercise import Exercise, Reading, Report, Retry
+from ..checker.helpers import lending, surroundings
 from ..checker.running import Failed, Learner, NotAttempted
 from ..checker.steps import Case
 from ..checker.values import Arrays, close, shapes
@@ -82,6 +85,18 @@ def roles_of(function: Callable) -> dict[str, str]:
     return roles
 
 
+def outside_roles(function: Any) -> dict[str, str]:
+    """Return the role of each size, or lambda, that a function reads from the notebook."""
+    roles = {}
+    for name, value in surroundings(function)[1].items():
+        role = next((r for r, names in ROLES.items() if re.fullmatch(names, name.lower())), "")
+        is_size = role in Size._fields and isinstance(value, Integral)
+        is_clear = len(name) > 1 or name == "m"  # an n or a k might count anything
+        if (is_size or (role == "lam" and isinstance(value, Real))) and is_clear:
+            roles[name] = role
+    return roles
+
+
 def call(learner: Learner, roles: dict[str, str], values: dict[str, Any]) -> Any:
     """Call one function with its own copies of the arguments that it asks for."""
     arguments = {name: copy.deepcopy(values[role]) for name, role in roles.items()}
@@ -124,10 +139,21 @@ def cost_and_gradient_in(arrays: Arrays, thetas: Arrays, m: int, order: str) -> 
 
 def readings(learner: Learner, case: Case) -> list[Reading]:
     """Return each way of calling the function, or the pair, that runs without an error."""
+    if outside := outside_roles(learner.function):
+        with suppress(Failed):  # a name may not mean what it seems to
+            return readings_with(learner, case, outside)
+    return readings_with(learner, case, {})
+
+
+def readings_with(learner: Learner, case: Case, outside: dict[str, str]) -> list[Reading]:
+    """The names in `outside` are lent values, as if they were arguments."""
     pair = isinstance(learner.function, list | tuple)
     functions = learner.function if pair else [learner.function]
     callers = [(replace(learner, function=f), roles_of(f)) for f in functions]
     taken = {role for _, roles in callers for role in roles.values()}
+    namespace = surroundings(functions)[0]
+    outside = {name: role for name, role in outside.items() if role not in taken}
+    taken |= set(outside.values())
 
     def adapted(labels: str, ones: bool, order: str, gradient_order: str) -> Callable:
         def function(thetas: Arrays, X: np.ndarray, y: np.ndarray, lam: float) -> Any:
@@ -143,11 +169,15 @@ def readings(learner: Learner, case: Case) -> list[Reading]:
                 "m": len(X),
                 "lam": lam,
             }
-            results = [call(*caller, values) for caller in callers]
+            with lending(namespace, {name: values[role] for name, role in outside.items()}):
+                results = [call(*caller, values) for caller in callers]
             if "params" in (left := results[0][1]):  # pass on whatever it did to the weights
                 cut = np.split(left["params"].ravel(), [thetas[0].size])
                 for view, numbers in zip(laid_out, cut, strict=True):
                     view[:] = numbers.reshape(view.shape)
+            if isinstance(result := results[0][0], tuple) and any(i is None for i in result[:2]):
+                text = "It returns None in place of the cost or the gradient."
+                raise Failed(Finding(text, kind="error"))
             arrays = [array for result, _ in results for array in returned(result)]
             return cost_and_gradient_in(arrays, before, len(X), gradient_order)
 
@@ -182,6 +212,7 @@ def readings(learner: Learner, case: Case) -> list[Reading]:
             mixed = order != gradient_order and "params" in taken
             assumes = [labels, *["the column of ones already in X"] * ones]
             assumes += [f"thetas unrolled by {order}"] * ("params" in taken)
+            assumes += [f"`{'`, `'.join(outside)}` set to suit each test"] * bool(outside)
             assumes += [f"no {what}, which is not checked" for what, so in unchecked.items() if so]
             function = adapted(labels, ones, order, gradient_order)
             found.append(Reading(function, parts, (*assumes,), (MIXED_ORDERS,) * mixed))
@@ -215,5 +246,9 @@ def classic_retries(task: Exercise, learner: Learner, trouble: Finding) -> Itera
 
 
 CLASSIC = replace(
-    COST_AND_GRADIENT, cases=classic_cases, readings=readings, retries=classic_retries
+    COST_AND_GRADIENT,
+    cases=classic_cases,
+    readings=readings,
+    retries=classic_retries,
+    most_remedies=15,
 )

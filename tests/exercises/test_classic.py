@@ -8,7 +8,7 @@ import nnhelpers as nn
 SOURCE = RIGHT["course_cost_function"].replace("course_cost_function", "nnCostFunction")
 SIZES = "input_size, hidden_size, num_labels"
 RESULT = "J, np.r_[D1.ravel(), D2.ravel()]"
-GLOBALS = {"input_size": 400, "hidden_size": 25, "num_labels": 10}
+GLOBALS = {"input_size": 784, "hidden_size": 40, "num_labels": 10, "m": 60_000, "lam": 3.0}
 APART = SOURCE[SOURCE.index("\n    cut =") : SOURCE.index("\n    y = y.ravel()")]
 SLIP = {"] * slope": "]"}
 CONVENTIONS = {
@@ -19,7 +19,10 @@ CONVENTIONS = {
     "by rows": {RESULT: "J / 2, D1 / 2, D2 / 2, J, D1, D2"},
     "by rows.": {RESULT: "{'grad': np.r_[D1.ravel(), D2.ravel()], 'J': J, 'h': h}"},
     "only with 10 classes": {"np.eye(K)": "np.eye(10)"},
-    "only with 400 inputs": {f"{SIZES}, ": ""},
+    "only with 400 inputs": {f"{SIZES}, X, y, lam):": f"X, y, lam):\n    {SIZES} = 400, 25, 10"},
+    "`num_labels` set to suit": {f"{SIZES}, ": ""},
+    "`m` set to suit": {"m = X.shape[0]": "pass"},
+    "`lam` set to suit": {"y, lam):": "y):"},
     "only with 5,000 examples": {"X.shape[0]": "5000"},
     "labels 1 to K in": {"num_labels": "labels"},
     "labels 1": {"input_size": "features"},
@@ -51,6 +54,18 @@ def test_a_cost_alone_is_checked_as_a_cost():
 
 def test_a_placeholder_for_the_gradient_does_not_pass_as_a_cost_alone():
     assert check({RESULT: "J, 0"}).mistakes == {"gradient-ignores-weights"}
+    assert "returns None in place of" in said(check({RESULT: "J, None"}))
+
+
+def test_sizes_from_the_notebook_are_put_back_and_a_lambda_there_is_checked():
+    function = define(edited(SOURCE, {f"{SIZES}, X, y, lam": "X, y", "(2 * m)": "m"}), **GLOBALS)
+    assert nn.check(function, "course_cost_function").mistakes == {"penalty-factor"}
+    assert GLOBALS.items() <= function.__globals__.items()
+
+
+def test_a_size_from_the_notebook_may_count_the_bias_unit():
+    source = edited(SOURCE, {"input_size": "(n_inputs - 1)"}).replace("(n_inputs - 1), ", "", 1)
+    assert nn.check(define(source, n_inputs=401), "course_cost_function")
 
 
 def test_a_cost_may_come_with_a_penalty_that_is_zero_at_lam_0():
