@@ -5,7 +5,8 @@ import math
 import re
 import struct
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import numpy as np
 import scipy.io
 
 MOST_NUMBERS = 200_000_000  # in one file: 255,000 pictures of 28 x 28
+MAT_NUMBERS = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}  # the codes of int8 to double, int64 and uint64
 MAT = "not in the format that Octave and MATLAB write with save('-v7', 'new.mat')"
 NPZ = "not a .npz archive of numbers (the name of an Octave or MATLAB file must end in .mat)"
 IDX = "not an IDX file like MNIST's (name a .mat file .mat, and read a table with pandas)"
@@ -61,8 +63,37 @@ def read_mat(path: Path, pattern: str) -> tuple[dict[str, np.ndarray], list[str]
         if name in shapes and not re.fullmatch(r"double|single|u?int\d+|logical", kind):
             raise ValueError(f"{name} in {path} is a {kind} array. Save it as a full matrix.")
     with decoding(path, MAT):
+        if scipy.io.matlab.matfile_version(str(path))[0] == 1:  # -v6 and -v7; -v4 has no codes
+            _check_codes(path, [name for name, _, _ in listing], shapes)
         variables = scipy.io.loadmat(str(path), variable_names=list(shapes))
         return {name: variables[name] for name in shapes}, [name for name, _, _ in listing]
+
+
+def _check_codes(path: Path, names: list[str], wanted: Container[str]) -> None:
+    """Refuse numbers of an unknown type. SciPy trusts a type's code, and a wrong one kills Python.
+
+    A variable is a row of fields, each of which starts with its type and its length: the flags,
+    the shape, the name, and then the numbers. `names` lists the variables in order.
+    """
+    with open(path, "rb") as file:
+        tag = struct.Struct("<II" if file.read(128).endswith(b"IM") else ">II")
+        for name in names:
+            start, head = file.tell(), file.read(4096)
+            code, length = tag.unpack_from(head)
+            file.seek(start + 8 + length)
+            if name not in wanted:
+                continue
+            if code == 15:  # compressed
+                head = zlib.decompressobj().decompress(head[8:], 4096)
+            flags, at = tag.unpack_from(head, 16)[0], 24
+            for _ in "shape", "name":
+                code, length = tag.unpack_from(head, at)
+                at += (
+                    8 if code >> 16 else 8 + 8 * math.ceil(length / 8)
+                )  # a short one is in its tag
+            plain = 6 <= flags & 0xFF <= 15 and not flags & 0x800  # a class of numbers, not complex
+            if not plain or tag.unpack_from(head, at)[0] & 0xFFFF not in MAT_NUMBERS:
+                raise ValueError(f"{name} is not a full matrix of real numbers")
 
 
 def read_npz(path: Path, pattern: str) -> tuple[dict[str, np.ndarray], list[str]]:

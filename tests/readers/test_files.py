@@ -2,8 +2,11 @@ import gzip
 import io
 import pickle
 import struct
+import subprocess
+import sys
 import tracemalloc
 import zipfile
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -331,6 +334,23 @@ def test_a_damaged_byte_never_gives_other_weights(tmp_path, write, name):
         with suppress(ValueError):
             damaged = whole[:i] + bytes([byte ^ 0x40]) + whole[i + 1 :]
             assert_same(nn.read_weights(write(damaged, name)), thetas)
+
+
+def test_no_damaged_byte_in_a_mat_file_kills_python(write, tmp_path):
+    whole = mat(Theta1=THETA1[:1], Theta2=THETA2[:, :2])
+    for i in range(128, 192):  # all of Theta1 but its numbers
+        for byte in 0, 8, 14, 255:
+            damaged = whole[:i] + bytes([byte]) + whole[i + 1 :]
+            packed = zlib.compress(damaged[128:224])
+            write(damaged, f"{i}-{byte}.mat")
+            tag = struct.pack("2I", 15, len(packed))
+            write(whole[:128] + tag + packed + whole[224:], f"{i}-{byte}-compressed.mat")
+    script = """if True:
+        import contextlib, os, nnhelpers as nn
+        for name in os.listdir():
+            with contextlib.suppress(ValueError):
+                nn.read_weights(name)"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("was, now", [(b"(10, ", b"( 9, "), (b"<f8", b"<i4")])
