@@ -2,6 +2,7 @@
 
 import argparse
 import copy
+import json
 import os
 import re
 import sys
@@ -62,10 +63,10 @@ def fresh(lesson: str, homework: bool = False) -> Notebook:
 
 
 def save(notebook: Notebook, path: Path) -> None:
-    import nbformat  # which is slow to import, and `mark` and `--help` have no need of
-
-    text = nbformat.v4.writes(nbformat.from_dict(notebook)) + "\n"
-    write_whole(path, text.encode(errors="backslashreplace"))
+    """Write a notebook as Jupyter would. nbformat does the same, but takes a second to import."""
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    write_whole(path, f"{text}\n".encode(errors="backslashreplace"))
 
 
 def found_in(folder: Path) -> Iterator[tuple[Path, Notebook, Edition]]:

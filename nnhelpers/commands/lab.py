@@ -1,6 +1,7 @@
 """Open JupyterLab, and pass it the options that are not ours."""
 
 import argparse
+import os
 from pathlib import Path
 from urllib.parse import quote
 
@@ -41,5 +42,8 @@ def launch(notebook: Path, options: list[str]) -> None:
     """Serve a notebook's folder until Ctrl-C. It runs in this process, which so gets the Ctrl-C."""
     from jupyterlab.labapp import LabApp
 
+    # labconfig/, beside this file, turns off Jupyter's news and its prompt, for this server alone.
+    places = [str(Path(__file__).parent), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, places))
     address = f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}"
     LabApp.launch_instance([f"--ServerApp.root_dir={notebook.parent}", address, *options])

@@ -44,12 +44,18 @@ def run(arguments: argparse.Namespace) -> None:
     if not files:
         sys.exit(f"There are no notebooks under {folder}.")
     results: dict[str, Marks] = {}
+    blank = []
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         for i, (label, (lesson, found)) in enumerate(
             zip(files, pool.map(mark, files.values()), strict=True), 1
         ):
             results[label] = found
-            print(f"[{i}/{len(files)}] {label}: {score(lesson, found)}")
+            if all(answer.status == "not attempted yet" for answer in found.values()):
+                blank.append(label)
+            else:
+                print(f"[{i}/{len(files)}] {label}: {score(lesson, found)}")
+    if blank:
+        print(f"Nothing attempted yet, in {len(blank)} of {len(files)}: {', '.join(blank)}")
     summarise([*results.values()])
     if table:
         write_whole(table, as_csv(results))

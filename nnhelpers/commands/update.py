@@ -24,9 +24,7 @@ from ..writing import write_whole
 from . import copies
 
 BACKUPS = "before-update"
-FUNCTION = re.compile(
-    r"\b(def|lambda)\b"
-)  # `history = []` has an exercise's name, and is no answer
+FUNCTION = re.compile(r"\b(def|lambda)\b")  # `cost = 3` has an exercise's name, but is no answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +100,8 @@ def merge(old: Notebook, source: Edition, new: Notebook) -> str:
         for cell in cells
         if all(cell is not stub for stub in spent)
     ]
-    new["cells"] = [*with_needs(merged, course, [s for s in program if s.cell not in live])]
+    left_behind = [s for s in program if s.cell not in live]
+    new["cells"] = [*map(without_notes, with_needs(merged, course, left_behind))]
     new["metadata"] |= {key: old["metadata"][key] for key in {"kernelspec"} & {*old["metadata"]}}
 
     changed = sum(source.cells.get(id) != fingerprint(cell) for id, cell in course.items())
@@ -125,6 +124,13 @@ def with_needs(cells: list[Cell], course: dict[str, Cell], old: list[Statement])
                 lines += missing
         yield cell
         bound = bound.union(*(s.sets for s in lines))
+
+
+def without_notes(cell: Cell) -> Cell:
+    """Drop the grey line that says whose code ran, which may not be true of this learner."""
+    if "outputs" not in cell:
+        return cell
+    return cell | {"outputs": [o for o in cell["outputs"] if 'class="nn-note"' not in str(o)]}
 
 
 def is_answer(cell: Cell) -> bool:

@@ -181,3 +181,13 @@ def test_a_class(hand_in, first_edition, tmp_path, capsys):
 def test_the_table_replaces_no_other_kind_of_file(hand_in, tmp_path, name):
     with pytest.raises(SystemExit, match="--csv needs"):
         main(["mark", str(tmp_path), "--csv", str(hand_in(name, "00"))])
+
+
+def test_untouched_lessons_share_one_line_and_keep_their_rows(hand_in, tmp_path, capsys):
+    hand_in("a.ipynb", "00"), hand_in("b.ipynb", "04", output_error=WRONG_SIGN)
+    hand_in("c.ipynb", "13")
+    main(["mark", str(tmp_path), "--csv", str(tmp_path / "marks.csv")])
+    named = [line for line in capsys.readouterr().out.splitlines() if ".ipynb" in line]
+    assert named[0].startswith("[2/3] b.ipynb: lesson 04")
+    assert named[1:] == ["Nothing attempted yet, in 2 of 3: a.ipynb, c.ipynb"]
+    assert b'"a.ipynb","sigmoid","not attempted yet"' in (tmp_path / "marks.csv").read_bytes()

@@ -39,6 +39,15 @@ def test_start_copies_the_lessons_and_never_overwrites(tmp_path, capsys):
     assert (folder / "02_cost.ipynb").read_text() == "my work"
 
 
+def test_copies_are_what_nbformat_would_write_without_the_wait_for_it(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "nnhelpers", "start", "--copy-only"]
+    result = subprocess.run([*command, tmp_path], capture_output=True, text=True, check=True)
+    assert "nbformat" not in result.stderr.split()
+    for name in lessons():
+        text = (tmp_path / name).read_text("utf-8")
+        assert text == nbformat.v4.writes(nbformat.v4.reads(text)) + "\n"
+
+
 def test_start_explains_a_folder_it_cannot_use(tmp_path):
     (tmp_path / "file").touch()
     command = [sys.executable, "-m", "nnhelpers", "start", tmp_path / "file"]

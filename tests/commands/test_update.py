@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from nnhelpers.commands import copies, main
-from nnhelpers.commands.update import BACKUPS, merge, new_cell
+from nnhelpers.commands.update import BACKUPS, merge, new_cell, without_notes
 from nnhelpers.exercises import EXERCISES
 from nnhelpers.exercises.apart import marks
 from nnhelpers.readers.editions import edition, lessons, own_cells, stamp
@@ -196,4 +196,14 @@ def test_homework_stays_homework(tmp_path, monkeypatch):
     main(["start", str(tmp_path), "--copy-only"])
     main(["update", str(tmp_path)])
     assert contents(tmp_path).keys() == {"02_cost.ipynb", "04_backpropagation.ipynb"}
-    assert read_notebook(tmp_path / "02_cost.ipynb") == copies.fresh("02_cost.ipynb", True)
+    new, handed_out = read_notebook(tmp_path / "02_cost.ipynb"), copies.fresh("02_cost.ipynb", True)
+    assert new == handed_out | {"cells": [*map(without_notes, handed_out["cells"])]}
+
+
+def test_no_line_stays_to_say_that_an_answer_was_not_attempted():
+    old, new = copies.fresh("00_neurons.ipynb"), copies.fresh("00_neurons.ipynb")
+    edited, _, *_ = [cell for cell in old["cells"] if "Using the package's" in str(cell)]
+    edited["source"] += "  # mine"
+    merge(old, edition(old), new)
+    assert "Using the package's" not in str(new)
+    assert str(new).count("image/png") == str(old).count("image/png")
