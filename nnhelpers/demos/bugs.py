@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
 
 from .. import network
+from ..checker.steps import Steps
+from ..exercises.lesson04 import BACKWARD_PASS
 from ..gradcheck import GradientReport, check_gradient
 from ..metrics import accuracy
 from ..plots import BLUE, GREEN, GREY, RED, figure
@@ -21,6 +24,18 @@ BUGS = {
     "squared": "3. squared weights",
     "bias_penalised": "4. biases in the cost",
 }
+FAULTS = [  # for the last three
+    next(fault for fault in BACKWARD_PASS.faults if fault.mistake == mistake)
+    for mistake in ("raw-labels-in-error", "penalty-gradient-squared", "bias-penalised-in-cost")
+]
+STEPS = Steps(
+    "",
+    BACKWARD_PASS,
+    result=lambda data_cost, penalty, gradient, penalty_gradient: (
+        data_cost + penalty,
+        [*map(np.add, gradient, penalty_gradient)],
+    ),
+)
 SIZES, LAM, ITERATIONS = (400, 10, 10), 0.3, 30  # small enough to train at each click
 CHECKED_LAMS = 0, 3
 LANDMARK = -np.log(0.1) - 9 * np.log(0.9)  # the cost when every output is 0.1
@@ -35,34 +50,16 @@ class Symptoms(NamedTuple):
     accuracy: float
 
 
-def program(
-    start: list[np.ndarray],
-    ignores_weights: bool,
-    raw_labels: bool,
-    squared: bool,
-    bias_penalised: bool,
-) -> Callable:
-    """Return a cost_and_gradient for one hidden layer, with these bugs in it."""
+def program(start: list[np.ndarray], ignores_weights: bool, raw: bool, *rest: bool) -> Callable:
+    """Return a cost_and_gradient made of the checker's steps, with these bugs in them."""
+    faults = tuple(compress(FAULTS, [raw, *rest]))
 
-    def cost_and_gradient(
-        thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray, lam: float
-    ) -> tuple[float, list[np.ndarray]]:
-        m = len(X)
-        J, slopes = network.cost_and_gradient(thetas, X, y)
-        if ignores_weights:
-            slopes = start
-        elif raw_labels:
-            _, a, h = network.forward(thetas, X)
-            error = h - y[:, None]
-            pairs = (network.hidden_error(error, thetas[1], a), X), (error, a)
-            slopes = [np.column_stack([e.sum(axis=0), e.T @ x]) / m for e, x in pairs]
-        J += network.penalty(thetas, m, lam)
-        if bias_penalised:
-            J += lam / (2 * m) * sum(np.sum(theta[:, 0] ** 2) for theta in thetas)
-        gradients = [slope.copy() for slope in slopes]
-        for gradient, theta in zip(gradients, thetas, strict=True):
-            gradient[:, 1:] += lam / m * theta[:, 1:] ** (2 if squared else 1)
-        return J, gradients
+    def cost_and_gradient(thetas: list, X: np.ndarray, y: np.ndarray, lam: float) -> tuple:
+        J, slopes = network.cost_and_gradient(thetas, X, y)  # quicker than the same in steps
+        case = {"thetas": thetas, "X": X, "y": y, "m": len(X), "lam": lam, "data_cost": J}
+        if ignores_weights or not raw:  # a step whose value is given is skipped
+            case["gradient"] = start if ignores_weights else slopes
+        return STEPS.compute("result", case, faults)
 
     return cost_and_gradient
 
