@@ -26,6 +26,12 @@ TEMPLATES = Environment(loader=FileSystemLoader(SITE / "templates"), autoescape=
 TEMPLATES.filters["highlight"] = lambda code: highlight(code, PythonLexer(), HtmlFormatter())
 PARTS = vars(TEMPLATES.get_template("parts.html").module)
 JUPYTER_KEYS = re.compile(r"\*\*(Shift|Ctrl)\+")  # in directions that a web page cannot follow
+CONTROL = re.compile(  # words that send the reader to a demo's controls, which a still has not
+    r"\b((move|slide|drag|step|press|press(es)? of) \*\*\w+\*\*"
+    r"|sliders\b(?! of| for)|then try it|switch them all on|draw a letter)",
+    re.I,
+)
+NOTE_REASON = re.compile(r", because yours [^;<]*\w")  # the reader's may have passed by now
 
 
 @dataclass
@@ -89,6 +95,7 @@ class Lesson:
     def _cell(self, cell: NotebookNode, out: Path) -> NotebookNode:
         if cell.cell_type != "code":
             kept = [p for p in cell.source.split("\n\n") if not JUPYTER_KEYS.search(p)]
+            kept = [CONTROL.sub(r"\1 (in the live demo)", p, count=1) for p in kept]
             return v4.new_markdown_cell("\n\n".join(kept))
         if answer := self.answers.get(cell.id):
             stored = "".join(o.get("data", {}).get("text/html", "") for o in cell.outputs)
@@ -101,6 +108,8 @@ class Lesson:
                 (out / file).write_bytes(base64.b64decode(output.data["image/png"]))
                 html = PARTS["figure"](self, file, image, about, is_demo(output))
                 output = v4.new_output("display_data", {"text/html": str(html)})
+            elif "nn-note" in (html := output.get("data", {}).get("text/html", "")):
+                output = v4.new_output("display_data", {"text/html": NOTE_REASON.sub("", html)})
             outputs.append(output)
         return v4.new_code_cell(cell.source, outputs=outputs)
 

@@ -6,6 +6,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const PREFIX = "nnhelpers/";
+const PASSED = "nnhelpers-passed/"; // under this and its key, an answer as it was when it passed
 const TAGS = /^(div|p|pre|code|span|strong|em|b|i|br|ul|ol|li|details|summary|table|t(head|body|r|h|d))$/;
 const SILENT = "It ran. To see a result, end with a call such as nn.debug(…).";
 const cells = [];
@@ -73,6 +74,7 @@ class Cell {
     this.part("stop").onclick = () => stop("Stopped. Is there an endless loop here, or in an answer that this calls?");
     this.part("reset").onclick = () => confirm("Throw away what you wrote here?") && this.set(this.code);
     this.part("controls").hidden = false;
+    if (localStorage.getItem(PASSED + this.key) === this.text) this.say("Passed when you last checked it.");
   }
 
   get text() {
@@ -105,6 +107,7 @@ class Cell {
     start();
     running = this;
     this.checked = this.text;
+    localStorage.removeItem(PASSED + this.key);
     this.part("result").replaceChildren();
     this.part("result").classList.remove("stale");
     this.part("stop").hidden = false;
@@ -115,6 +118,7 @@ class Cell {
   show(kind, text) {
     const result = this.part("result");
     if (kind === "started") return this.say("Running…");
+    if (kind === "passed") return this.key && localStorage.setItem(PASSED + this.key, this.checked);
     if (kind === "html") return result.append(...layout(text));
     if (result.lastChild?.className !== kind) {
       result.append(Object.assign(document.createElement("pre"), { className: kind }));

@@ -86,6 +86,8 @@ def run(request: str, show: Show) -> None:
     def display(value: object) -> None:
         if type(value).__module__.startswith("nnhelpers.") and hasattr(value, "_repr_html_"):
             show("html", value._repr_html_())
+            if getattr(value, "passed", False):
+                show("passed", "")
         else:
             print(repr(value))
 

@@ -176,6 +176,25 @@ def test_the_first_lesson_gives_no_keys_that_only_jupyterlab_has(site):
     assert "Ctrl+S" not in html and "press Check" in html
 
 
+def test_the_prose_points_only_to_what_is_on_the_page(page):
+    page.goto("notebooks/00_neurons.html")
+    expect(page.locator(".nn-note").first).to_be_visible()
+    assert page.locator(".nn-note").first.inner_text() == "Using the package's sigmoid."
+    assert "the sliders (in the live demo)" in page.locator("article").inner_text()
+
+
+def test_a_reload_keeps_what_had_passed_and_its_use_as_a_helper(page):
+    page.goto(BACKPROPAGATION)
+    right, wrong = cell(page, "sigmoid_gradient"), cell(page, "output_error")
+    check(right, SLOPE)
+    check(wrong, "def output_error(h, Y):\n    return h - Y")
+    check(wrong, "def output_error(h, Y):\n    return Y - h")
+    page.reload()
+    expect(right.get_by_role("status")).to_contain_text("Passed")
+    expect(wrong.get_by_role("status")).to_be_empty()
+    assert check(cell(page, "hidden_error"), "print(sigmoid_gradient(0))").startswith("0.25")
+
+
 def test_an_endless_loop_can_be_stopped_and_text_stays_text(page):
     page.goto(BACKPROPAGATION)
     answer = cell(page, "sigmoid_gradient")
