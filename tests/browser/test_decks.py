@@ -12,6 +12,7 @@ SOURCES = "[...jupyterapp.shell.widgets()].flatMap(p => p.content.widgets ?? [])
 SOURCES += ".map(cell => cell.model.sharedModel.source)"
 STUB = "def sigmoid(z):\n    ...\n\n\nnn.check(sigmoid)"
 LONG_STUB = STUB.replace("\n\n\n", "\n" * 45)
+TABLE = f"| | |\n|-|-|\n| {'many words ' * 12} | $a + b + c + d + e + f + g + h$ |"
 FIRST = [
     ("slide", "# First\n\n**About 5 minutes.**"),
     ("-", "import numpy as np\nimport nnhelpers as nn\nbest = nn.Answers(globals())"),
@@ -47,7 +48,7 @@ def write(path, cells):
 def lecture(tmp_path_factory):
     """One lecture from two notebooks, whose files must be as they were when it ends."""
     folder, home = tmp_path_factory.mktemp("own"), tmp_path_factory.mktemp("home")
-    second = [("slide", "# Second"), ("-", "print('cwd', __import__('os').getcwd())")]
+    second = [("slide", f"# Second\n\n{TABLE}"), ("-", "print('cwd', __import__('os').getcwd())")]
     files = [write(folder / "first.ipynb", FIRST), write(folder / "second #2.ipynb", second)]
     with browser(files, home=home, lecture=True) as page:
         page.set_viewport_size({"width": 1024, "height": 768})
@@ -187,6 +188,16 @@ class TestLecture:
         expect(slide.locator(".nn-verdict")).not_to_be_in_viewport()
         lecture.keyboard.press("PageDown")
         expect(slide.locator(".nn-verdict")).to_be_in_viewport()
+
+    def test_a_formula_in_a_table_keeps_to_one_line(self, lecture):
+        parts = go_to(lecture, "Second").locator("td mjx-mi")
+        expect(parts).to_have_count(8)
+        lefts = [part.bounding_box()["x"] for part in parts.all()]
+        assert lefts == sorted(lefts)
+
+    def test_jupyter_offers_no_news(self, lecture):
+        has = "name => jupyterapp.hasPlugin(`@jupyterlab/apputils-extension:${name}`)"
+        assert lecture.evaluate(has, "notification") and not lecture.evaluate(has, "announcements")
 
     def test_the_notebook_is_a_key_away(self, lecture):
         go_to(lecture, "Second")
