@@ -27,7 +27,7 @@ class Activations(Demo):
         X, self._y = load_digits()
         self._layers, self._answers = forward(thetas, X), predict(thetas, X)
 
-        alt = "One digit's pixels, hidden activations and outputs"
+        alt = "A digit turns on about half of the hidden units, and they turn on one output"
         fig, (pixels, hidden, outputs) = figure(alt, 1, 3, (7, 2.7), width_ratios=[1, 2, 1.25])
         self._picture = pixels.imshow(np.zeros((20, 20)), INK, vmin=0, vmax=1)
         pixels.set_axis_off()

@@ -10,12 +10,32 @@ import matplotlib.pyplot as plt
 import numpy as np
 import traitlets
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from PIL import Image
 
 from ..plots import Picture
 
 VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def text_above(ax: Axes) -> Text:
+    """Return a blank text above a panel. Unlike a title, it can be redrawn alone."""
+    return ax.text(0.5, 1.04, "", ha="center", transform=ax.transAxes)
+
+
+def text_panel(ax: Axes, **style: Any) -> Text:
+    """Give a whole panel to a blank text, for a table."""
+    ax.set_axis_off()
+    return ax.text(0, 0.5, "", va="center", family="monospace", **style)
+
+
+def step_button(name: str, slider: widgets.IntSlider, by: int, **layout: str) -> widgets.Button:
+    """Return a button that moves a slider."""
+    button = widgets.Button(description=name, layout=layout)
+    button.on_click(lambda _: slider.set_trait("value", slider.value + by))
+    return button
 
 
 class Reading(anywidget.AnyWidget):

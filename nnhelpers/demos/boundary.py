@@ -4,16 +4,14 @@ from functools import cache
 
 import ipywidgets as widgets
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.contour import ContourSet
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from ..figures.diagram import draw_points
-from ..figures.regularization import TICKS, draw_shading, noisy_disc, output_map
+from ..figures.regularization import draw_boundary, draw_fit, noisy_disc, output_map
 from ..network import predict, unroll
 from ..plots import BLUE, GREY, ORANGE, figure
 from ..training import train
-from .base import Demo
+from .base import Demo, text_above
 
 LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
 SMALLEST, LARGEST = 0.01, 1000  # a weight outside these sizes is drawn at the edge
@@ -26,10 +24,6 @@ def fit(lam: float) -> list[np.ndarray]:
 
 def weight_sizes(thetas: list[np.ndarray]) -> np.ndarray:
     return np.sort(np.abs(unroll([theta[:, 1:] for theta in thetas])))[::-1]
-
-
-def _draw_boundary(ax: Axes, h: np.ndarray) -> ContourSet:
-    return ax.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
 
 
 class Boundary(Demo):
@@ -45,8 +39,7 @@ class Boundary(Demo):
 
         alt = "The boundary and the weights for one lambda, and the accuracy of each one tried"
         fig, (plane, sizes, scores) = figure(alt, 1, 3, (7, 3), width_ratios=[1.7, 1, 1.15])
-        self._shading = draw_shading(plane, output_map(fit(0)))
-        self._plane, self._boundary = plane, _draw_boundary(plane, output_map(fit(0)))
+        self._shading, self._boundary = draw_fit(plane, fit(0))
         points = draw_points(plane, *self._sets[0], 4, ORANGE)
         free = weight_sizes(fit(0)).clip(SMALLEST, LARGEST)
         ranks = np.arange(1, len(free) + 1)
@@ -64,7 +57,7 @@ class Boundary(Demo):
         scores.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         scores.legend(frameon=False, fontsize=9, loc="lower center", bbox_to_anchor=(0.5, 0.97))
         self._cursor = scores.axvline(0, color="black", linewidth=1)
-        self._reading = plane.text(0.5, 1.04, "", ha="center", transform=plane.transAxes)
+        self._reading = text_above(plane)
 
         marks = [self._weights, self._cursor, *self._curves, self._reading]
         super().__init__(
@@ -81,7 +74,7 @@ class Boundary(Demo):
         self.training_accuracy, self.new_accuracy = self._scores[chosen]
 
         self._shading.set_data(h)
-        contours = _draw_boundary(self._plane, h)
+        contours = draw_boundary(self._shading.axes, h)
         self._boundary.set_paths(contours.get_paths())
         contours.remove()
         self._weights.set_ydata(self.sizes.clip(SMALLEST, LARGEST))

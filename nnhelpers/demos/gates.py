@@ -7,7 +7,7 @@ from ..figures.diagram import draw_points
 from ..figures.neurons import CORNERS, boundary, draw_plane, over_plane
 from ..network import forward
 from ..plots import GREEN, RED, figure
-from .base import Demo
+from .base import Demo, text_panel
 
 XNOR = np.array([1, 0, 0, 1])
 START = {"a1": (-30, 20, 20), "a2": (10, -20, -20), "h": (-10, 20, 20)}
@@ -23,7 +23,7 @@ class Gates(Demo):
     """
 
     def __init__(self) -> None:
-        alt = "The four corners in input space, and where the hidden layer moves them"
+        alt = "The hidden layer moves the four corners to where one line can part them"
         fig, (inputs, hidden, table) = figure(alt, 1, 3, (7, 3), width_ratios=[1, 1, 0.62])
         blank = [np.zeros((1, 3))]
         self._shades = draw_plane(inputs, blank), draw_plane(hidden, blank, ("$a_1$", "$a_2$"))
@@ -47,8 +47,7 @@ class Gates(Demo):
             style = {"textcoords": "offset points", "ha": "center", "va": "center"}
             fixed.append(inputs.annotate(letter, corner, offset, **style))
             self._names.append(hidden.annotate(letter, corner, offset, **style))
-        table.set_axis_off()
-        self._table = table.text(0, 0.5, "", va="center", family="monospace", linespacing=1.6)
+        self._table = text_panel(table, linespacing=1.6)
 
         sliders = {}
         for unit, values in START.items():

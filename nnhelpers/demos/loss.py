@@ -6,7 +6,7 @@ import numpy as np
 from ..figures.cost import STYLES
 from ..network import cross_entropy_from_z, output_error, sigmoid, sigmoid_gradient
 from ..plots import BLUE, GREY, SKY, figure
-from .base import Demo
+from .base import Demo, text_above
 
 REACH = 8  # z runs from -8 to 8
 
@@ -32,7 +32,7 @@ class Loss(Demo):
         self._lowest = self._highest = 0.0
         self._tables = {y: [losses_and_slopes(z, y) for z in self._z] for y in (0, 1)}
 
-        alt = "Both losses and their slopes against z, beside bars for h, y and h - y"
+        alt = "Each loss and its slope at one z. Cross-entropy's slope equals the bar for h - y"
         fig, (loss, slope, bars) = figure(alt, 1, 3, (7, 3.3), width_ratios=[3, 3, 2])
         loss.set(ylim=(-0.3, REACH + 0.4), ylabel=r"loss $\ell$")
         slope.set(ylim=(-1.1, 1.1), ylabel=r"slope $d\ell / dz$", yticks=[-1, 0, 1])
@@ -40,7 +40,7 @@ class Loss(Demo):
         for panel, ax in enumerate((loss, slope)):
             ax.set(xlabel="$z$", xlim=(-REACH - 0.5, REACH + 0.5), xticks=[-REACH, 0, REACH])
             ax.set_title(("the loss", "its slope")[panel], size=10, weight="bold", pad=32)
-            self._readings.append(ax.text(0.5, 1.04, "", ha="center", transform=ax.transAxes))
+            self._readings.append(text_above(ax))
             for (name, style), marker in zip(STYLES.items(), "so", strict=True):
                 (self._curves[name, panel],) = ax.plot([], [], label=name, **style)
                 (self._dots[name, panel],) = ax.plot([], [], marker, c=style["color"], mec="black")

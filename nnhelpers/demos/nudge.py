@@ -6,7 +6,7 @@ import numpy as np
 from ..figures.diagram import EXAMPLE, NAMES, SMALL, WEIGHTS, number
 from ..network import cost, cost_and_gradient
 from ..plots import BLUE, GREY, RED, figure
-from .base import Demo
+from .base import Demo, text_panel
 
 REACH = 2
 NUDGES = np.linspace(-REACH, REACH, 41)
@@ -28,23 +28,15 @@ class Nudge(Demo):
         alt = "The real change in the loss is a curve, and the predicted change is its tangent"
         fig, (ax, table) = figure(alt, 1, 2, (7, 3.1), width_ratios=[1.7, 1])
         limit = 1.05 * np.abs(list(self._curves.values())).max()
-        ax.set(
-            xlim=(-1.05 * REACH, 1.05 * REACH),
-            ylim=(-limit, limit),
-            xticks=range(-REACH, REACH + 1),
-        )
+        ax.set(xlim=(-1.05 * REACH, 1.05 * REACH), xticks=range(-REACH, REACH + 1))
         ax.set(xlabel=r"nudge $\varepsilon$ to the weight", ylabel=r"change in the loss $\ell$")
         ax.axhline(0, color=GREY, linewidth=0.5)
         ax.axvline(0, color=GREY, linewidth=0.5)
-        (self._curve,) = ax.plot([], [], "-o", color=BLUE, linewidth=2, label="real")
-        (self._tangent,) = ax.plot(
-            [], [], "--s", color=RED, linewidth=2, label="predicted: slope × nudge"
-        )
+        ax.set_ylim(-limit, limit)
+        (self._curve,) = ax.plot([], [], "-o", c=BLUE, lw=2, label="real")
+        (self._tangent,) = ax.plot([], [], "--s", c=RED, lw=2, label="predicted: slope × nudge")
         fig.legend(loc="outside upper left", ncols=2, frameon=False)
-        table.set_axis_off()
-        self._table = table.text(
-            0, 0.5, "", va="center", family="monospace", size=11, linespacing=1.7
-        )
+        self._table = text_panel(table, size=11, linespacing=1.7)
 
         options = [(f"{NAMES[start]} → {NAMES[end]}", w) for (start, end), w in WEIGHTS.items()]
         weight = widgets.Dropdown(options=options, value=(1, 1, 1), description="weight")
@@ -65,14 +57,12 @@ class Nudge(Demo):
 
         at = int(np.searchsorted(NUDGES, nudge))  # the one point of each line that has a marker
         across = np.insert(NUDGES, at, nudge)
-        self._curve.set(
-            data=(across, np.insert(self._curves[weight], at, self.real)), markevery=[at]
-        )
+        changes = np.insert(self._curves[weight], at, self.real)
+        self._curve.set(data=(across, changes), markevery=[at])
         self._tangent.set(data=(across, self.slope * across), markevery=[at])
         rows = {"slope": self.slope, "nudge": nudge, "predicted": self.predicted, "real": self.real}
         rows["gap"] = self.real - self.predicted
-        self._table.set_text(
-            "\n".join(f"{name:<10}{number(n + 0, '9.5f')}" for name, n in rows.items())
-        )
+        lines = [f"{name:<10}{number(n + 0, '9.5f')}" for name, n in rows.items()]
+        self._table.set_text("\n".join(lines))
         words = ", ".join(f"{name} {number(n + 0, '.5f')}" for name, n in rows.items())
         return f"{words.capitalize()}."

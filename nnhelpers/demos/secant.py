@@ -5,7 +5,7 @@ import numpy as np
 
 from ..gradcheck import numerical_gradient
 from ..plots import BLUE, GREY, ORANGE, figure
-from .base import Demo
+from .base import Demo, text_above
 
 POWERS = np.arange(-16, 0.1, 0.25)  # of ten, for epsilon
 STYLES = {"one-sided": ("--", ORANGE), "centred": ("-", BLUE)}
@@ -22,7 +22,7 @@ class Secant(Demo):
     """The secant to e^x at x = 1. It keeps its `slope`, and the `error`: its distance from e."""
 
     def __init__(self) -> None:
-        alt = "A secant beside the tangent, and the V-shaped curve of its error against epsilon"
+        alt = "As epsilon shrinks, a secant's error falls, and then climbs raggedly: a V"
         fig, (curve, errors) = figure(alt, 1, 2, (7, 3.1), width_ratios=[1, 1.35])
         self._x = np.linspace(-0.2, 2.2, 100)
         curve.plot(self._x, np.exp(self._x), color=GREY, label="$f(x) = e^x$")
@@ -38,9 +38,7 @@ class Secant(Demo):
         errors.set(xticks=10 ** POWERS[::16], yticks=[1e-12, 1e-8, 1e-4, 1])
         errors.legend(frameon=False, loc="lower left")
         (self._dot,) = errors.plot([], [], "o", markeredgecolor="black", markersize=8)
-        self._readings = [
-            ax.text(0.5, 1.04, "", ha="center", transform=ax.transAxes) for ax in (curve, errors)
-        ]
+        self._readings = text_above(curve), text_above(errors)
 
         super().__init__(
             fig,

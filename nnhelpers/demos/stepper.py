@@ -12,10 +12,10 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from ..figures import diagram as draw
-from ..figures.diagram import BOXES, CENTRED, EXAMPLE, NAMES, SMALL, WEIGHTS, number
+from ..figures.diagram import BOXES, CENTRED, EXAMPLE, NAMES, SMALL, WEIGHTS, number, short
 from ..network import cost_and_gradient, hidden_error, output_error
 from ..plots import BLUE, GREY, RED
-from .base import Demo
+from .base import Demo, step_button
 
 SYMBOL = {name: symbol.strip("$+") for name, (symbol, _) in BOXES.items()}
 ERROR = {"z1": r"\delta^{(2)}_1", "z2": r"\delta^{(2)}_2", "z3": r"\delta^{(3)}"}
@@ -46,20 +46,19 @@ def _name(target: str | tuple[str, str]) -> str:
 
 
 def _factor(value: float) -> str:
-    shown = number(round(value, 3), "g")
-    return f"({shown})" if value < 0 else shown
+    return f"({short(value)})" if value < 0 else short(value)
 
 
-def _forward_steps(weight: dict, value: dict[str, float], y: int) -> Iterator[Step]:
+def _forward_steps(thetas: list[np.ndarray], value: dict[str, float], y: int) -> Iterator[Step]:
+    weight = draw.by_edge(thetas)
     for z, a in ("z1", "a1"), ("z2", "a2"), ("z3", "h"):
         bias, *edges = (edge for edge in WEIGHTS if edge[1] == z)
         terms = [_theta(bias), *(_theta(edge) + SYMBOL[edge[0]] for edge in edges)]
         products = [f"{_factor(weight[edge])} × {_factor(value[edge[0]])}" for edge in edges]
         formula = f"{SYMBOL[z]} = {' + '.join(terms)}"
         working = " + ".join([number(weight[bias], ".3g"), *products])
-        yield Step(
-            False, z, value[z], [bias, *edges], "add up the weighted inputs", formula, working
-        )
+        words = "add up the weighted inputs"
+        yield Step(False, z, value[z], [bias, *edges], words, formula, working)
         formula, working = f"{SYMBOL[a]} = g({SYMBOL[z]})", f"g({number(value[z])})"
         yield Step(False, a, value[a], [(z, a)], "apply the sigmoid", formula, working)
     formula = r"\ell = -\log h" if y else r"\ell = -\log(1 - h)"
@@ -68,30 +67,23 @@ def _forward_steps(weight: dict, value: dict[str, float], y: int) -> Iterator[St
     yield Step(False, "loss", value["loss"], [("h", "loss")], words, formula, working)
 
 
-def _backward_steps(
-    thetas: list[np.ndarray], weight: dict, value: dict[str, float], y: int
-) -> Iterator[Step]:
+def _backward_steps(thetas: list[np.ndarray], value: dict[str, float], y: int) -> Iterator[Step]:
     x, a = np.array([[value["x1"], value["x2"]]]), np.array([[value["a1"], value["a2"]]])
     last = output_error(np.array([[value["h"]]]), np.array([[y]]))
     error = dict(zip(ERROR, [*hidden_error(last, thetas[1], a)[0], last.item()], strict=True))
-    _, gradients = cost_and_gradient(thetas, x, np.array([y]))
+    weight, slopes = map(draw.by_edge, (thetas, cost_and_gradient(thetas, x, np.array([y]))[1]))
 
     def weights_into(z: str) -> Iterator[Step]:
-        for edge, (layer, j, k) in WEIGHTS.items():
-            if edge[1] == z:
-                words = "error × the weight's input" if k else "a bias's input is 1"
-                formula = (
-                    rf"\partial\ell/\partial{_theta(edge)} = {ERROR[z]} \times {SYMBOL[edge[0]]}"
-                )
-                working = f"{number(error[z])} × {_factor(value[edge[0]])}"
-                yield Step(
-                    True, edge, gradients[layer - 1][j - 1, k], [edge], words, formula, working
-                )
+        for edge in (edge for edge in WEIGHTS if edge[1] == z):
+            source, bias = edge[0], edge[0].startswith("bias")
+            words = "a bias's input is 1" if bias else "error × the weight's input"
+            formula = rf"\partial\ell/\partial{_theta(edge)} = {ERROR[z]} \times {SYMBOL[source]}"
+            working = f"{number(error[z])} × {_factor(value[source])}"
+            yield Step(True, edge, slopes[edge], [edge], words, formula, working)
 
-    edges, working = [("z3", "h"), ("h", "loss")], f"{value['h']:.3f} − {y}"
-    yield Step(
-        True, "z3", error["z3"], edges, "the output's error", f"{ERROR['z3']} = h - y", working
-    )
+    formula, working = f"{ERROR['z3']} = h - y", f"{value['h']:.3f} − {y}"
+    edges = [("z3", "h"), ("h", "loss")]
+    yield Step(True, "z3", error["z3"], edges, "the output's error", formula, working)
     yield from weights_into("z3")
     for z, unit in ("z1", "a1"), ("z2", "a2"):
         edge, partial = (unit, "z3"), rf"\partial\ell/\partial {SYMBOL[unit]}"
@@ -126,11 +118,10 @@ class Stepper(Demo):
         self, thetas: list[np.ndarray] = SMALL, x: np.ndarray = EXAMPLE, y: int = 1
     ) -> None:
         value = draw.small_values(thetas, x, y)
-        weight = {edge: thetas[layer - 1][j - 1, k] for edge, (layer, j, k) in WEIGHTS.items()}
         self._given = {name: value[name] for name in ("x1", "x2")}
-        self.steps = [*_forward_steps(weight, value, y), *_backward_steps(thetas, weight, value, y)]
+        self.steps = [*_forward_steps(thetas, value, y), *_backward_steps(thetas, value, y)]
 
-        alt = "One step of backpropagation through a 2-2-1 network, with its formula and numbers"
+        alt = "A 2-2-1 network, with one step's edges marked and the slopes so far written in red"
         fig, ax = draw.board(alt, 2.6, below=1.45)
         self._values, self._weights = draw.draw_small(ax, thetas, tip="-")
         ax.text(6.92, 2.4, "in each box: its value", color=BLUE, ha="right")
@@ -159,9 +150,7 @@ class Stepper(Demo):
 
         slider = widgets.IntSlider(len(self.steps) - 5, 1, len(self.steps), description="step")
         slider.layout.width = "420px"
-        back, onward = widgets.Button(description="Back"), widgets.Button(description="Next")
-        back.on_click(lambda _: slider.set_trait("value", slider.value - 1))
-        onward.on_click(lambda _: slider.set_trait("value", slider.value + 1))
+        back, onward = step_button("Back", slider, -1), step_button("Next", slider, 1)
         marks = [*self._arrows, *self._frames.values(), *self._lines]
         texts = [*self._labels, *self._values.values(), *self._slopes.values()]
         super().__init__(fig, [*marks, *texts], back=back, next=onward, step=slider)
@@ -205,7 +194,7 @@ class Stepper(Demo):
                 under = self._weights[edge]
                 label.set(text=under.get_text(), position=under.get_position())
             if edge:
-                ends = draw.between(BOXES[edge[0]][1], BOXES[edge[1]][1])
+                ends = draw.ends_of(edge)
                 pointer.set_positions(*(ends[::-1] if now.backward else ends))
         for line, outline in zip(self._lines, self._outlines[step - 1], strict=True):
             line.set_path(outline)

@@ -2,9 +2,9 @@
 
 import ipywidgets as widgets
 
-from ..figures.diagram import CENTRED, board
-from ..figures.graphs import FORMULAS, Graph, short
-from .base import Demo
+from ..figures.diagram import CENTRED, board, short
+from ..figures.graphs import FORMULAS, Graph
+from .base import Demo, step_button
 
 
 class WayBack(Demo):
@@ -19,10 +19,8 @@ class WayBack(Demo):
         formula = widgets.Dropdown(options=list(FORMULAS), description="formula")
         self._step = step = widgets.IntSlider(3, 0, len(Graph().edges), description="step")
         formula.observe(self._start_again, "value")
-        narrow = {"width": "70px"}  # so that both fit on the first line of controls
-        back, onward = (widgets.Button(description=d, layout=narrow) for d in ("Back", "Next"))
-        back.on_click(lambda _: step.set_trait("value", step.value - 1))
-        onward.on_click(lambda _: step.set_trait("value", step.value + 1))
+        back = step_button("Back", step, -1, width="70px")  # so that both fit on the first line
+        onward = step_button("Next", step, 1, width="70px")
         super().__init__(fig, [self._ax], formula=formula, step=step, back=back, next=onward)
 
     def _start_again(self, change: dict) -> None:

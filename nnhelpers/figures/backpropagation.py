@@ -4,36 +4,35 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, product
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..network import predict
-from ..plots import BLUE, GREY, INK, RED, SIGNED, draw_tiles, figure
-from .diagram import (
-    BOXES,
-    CENTRED,
-    PALE,
-    arrow,
-    between,
-    board,
-    box,
-    draw_small,
-    number,
-    small_values,
-)
+from ..plots import BLUE, GREY, RED, figure
+from . import diagram
+from .diagram import CENTRED, PALE, Point, arrow, between, board, number, short
+
+
+def _named_box(ax: Axes, centre: Point, symbol: str) -> None:
+    diagram.box(ax, centre, color=GREY)
+    ax.text(*centre, f"${symbol}$", size=12, **CENTRED)
 
 
 def small_network(
     thetas: list[np.ndarray], x: np.ndarray, y: int, back: Sequence[str] = ()
 ) -> Figure:
     """Draw the 2-2-1 network after its forward pass, and a path `back` through the named boxes."""
-    alt = "A 2-2-1 network, with a weight on each edge and a value in each box"
-    fig, ax = board(alt + (", and one path marked backwards" if back else ""), 2.55, -0.2)
-    values = small_values(thetas, x, y)
-    for name, text in draw_small(ax, thetas, "-" if back else "-|>")[0].items():
+    values = diagram.small_values(thetas, x, y)
+    alt = "A 2-2-1 network. The inputs give hidden activations of {a1:.3f} and {a2:.3f}, then an "
+    alt += "output of {h:.3f} and a loss of {loss:.3f}"
+    if back:
+        alt = "The same network, with a red path from the output's z back to hidden unit 1's z"
+    fig, ax = board(alt.format(**values), 2.55, -0.2)
+    for name, text in diagram.draw_small(ax, thetas, "-" if back else "-|>")[0].items():
         text.set_text(number(values[name]))
     for right, left in pairwise(back):
-        end, start = between(BOXES[left][1], BOXES[right][1])
+        end, start = diagram.ends_of((left, right))
         arrow(ax, start, end, RED, linewidth=3, mutation_scale=14)
     ax.text(6.65, 0.85, f"$y = {y}$", **CENTRED)
     return fig
@@ -67,23 +66,15 @@ def chain(symbols: Sequence[str], slopes: Sequence[float]) -> Figure:
     ax.text(0.05, 1.38, "local slopes", va="center")
     ax.text(0.05, 0.3, "slope of $\\ell$\nin each box", va="center", color=RED)
     for x, symbol, total in zip(places, symbols, products, strict=True):
-        box(ax, (x, 1.1), color=GREY)
-        ax.text(x, 1.1, f"${symbol}$", size=12, **CENTRED)
+        _named_box(ax, (x, 1.1), symbol)
         ax.plot([x, x], [0.45, 0.8], ":", color=GREY)
-        ax.text(
-            x,
-            0.3,
-            number(total, ".3f" if x < places[-1] else "g"),
-            color=RED,
-            weight="bold",
-            **CENTRED,
-        )
+        shown = number(total, ".3f" if x < places[-1] else "g")
+        ax.text(x, 0.3, shown, color=RED, weight="bold", **CENTRED)
     for (left, right), slope in zip(pairwise(places), slopes, strict=True):
         arrow(ax, *between((left, 1.1), (right, 1.1)))
         arrow(ax, (right - 0.35, 0.3), (left + 0.35, 0.3), RED, linewidth=2)
-        shown = number(round(slope, 3), "g")
-        ax.text((left + right) / 2, 1.38, shown, **CENTRED)
-        ax.text((left + right) / 2, 0.52, f"× {shown}", color=RED, **CENTRED)
+        ax.text((left + right) / 2, 1.38, short(slope), **CENTRED)
+        ax.text((left + right) / 2, 0.52, f"× {short(slope)}", color=RED, **CENTRED)
     return fig
 
 
@@ -91,13 +82,11 @@ def fork(weights: np.ndarray, errors: np.ndarray) -> Figure:
     """Draw the two paths from a hidden activation to the loss, with the slope of every link."""
     fig, ax = board("One activation reaches the loss along two paths, whose products add", 2)
     start, end = (0.5, 1.0), (4.1, 1.0)
-    for centre, symbol in (start, "$a^{(2)}_1$"), (end, r"$\ell$"):
-        box(ax, centre, color=GREY)
-        ax.text(*centre, symbol, size=12, **CENTRED)
+    _named_box(ax, start, "a^{(2)}_1")
+    _named_box(ax, end, r"\ell")
     for k, (weight, error, side) in enumerate(zip(weights, errors, (1, -1), strict=True), 1):
         middle, y = (2.3, 1 + 0.6 * side), 1 + 0.63 * side
-        box(ax, middle, color=GREY)
-        ax.text(*middle, f"$z^{{(3)}}_{k}$", size=12, **CENTRED)
+        _named_box(ax, middle, f"z^{{(3)}}_{k}")
         for ends in between(start, middle), between(middle, end):
             arrow(ax, *ends, "black", linewidth=1.5)
         ax.text(1.2, y, rf"$\Theta^{{(2)}}_{{{k}1}} = {weight:g}$", size=11, **CENTRED)
@@ -139,16 +128,17 @@ def gradient_pictures(x: np.ndarray, errors: np.ndarray, rows: np.ndarray) -> Fi
     """Show a digit, and rows of its weight gradient as pictures, captioned with their errors."""
     alt = "Each hidden unit's gradient is the input picture times that unit's error"
     fig, (left, right) = figure(alt, 1, 2, size=(7, 1.7), width_ratios=[1, len(rows)])
-    draw_tiles(left, x[None], 1, ["input"], cmap=INK, vmin=0, vmax=1)
-    limit, captions = np.abs(rows).max(), [f"δ = {number(error, '.2f')}" for error in errors]
-    image = draw_tiles(right, rows, len(rows), captions, cmap=SIGNED, vmin=-limit, vmax=limit)
+    diagram.draw_ink(left, x[None], ["input"])
+    captions = [f"δ = {number(error, '.2f')}" for error in errors]
+    image = diagram.draw_signed(right, rows, np.abs(rows).max(), captions)
     fig.colorbar(image, label="slope", shrink=0.8, pad=0.02)
     return fig
 
 
 def batch_product() -> Figure:
     """Show that one entry of a matrix product adds error times activation over the examples."""
-    fig, ax = board("Row j of the transposed errors times column k of the activations", 2.1)
+    alt = "Row j of the transposed errors times column k of the activations is entry j, k of a sum"
+    fig, ax = board(alt, 2.1)
     blocks = [  # left, width, height, name, what runs across, what runs down
         (0.45, 1.7, 0.7, r"$\Delta^{(l+1)\top}$", "examples $i$", "units $j$"),
         (2.95, 1.1, 1.45, "$A^{(l)}$", "units $k$", "examples $i$"),
@@ -167,12 +157,12 @@ def batch_product() -> Figure:
     return fig
 
 
-def many_paths(sizes: Sequence[int] = (3, 4, 4, 4, 3)) -> Figure:
+def many_paths() -> Figure:
     """Mark every path from one first-layer weight to the loss."""
     fig, ax = board("The paths from one weight multiply at every layer, but share their edges", 2.3)
     layers = [
         [(0.4 + 1.24 * i, 1.35 + 0.5 * ((n - 1) / 2 - j)) for j in range(n)]
-        for i, n in enumerate([*sizes, 1])
+        for i, n in enumerate([3, 4, 4, 4, 3, 1])
     ]
     paths = 1
     for i, (sources, targets) in enumerate(pairwise(layers)):
@@ -197,7 +187,7 @@ def descent(costs: Sequence[float], history: Sequence[list[np.ndarray]], X: np.n
     curve.plot(costs, linewidth=2)
     curve.plot(steps, np.take(costs, steps), "o", color=BLUE)
     curve.set(xlabel="steps downhill", ylabel="cost $J$", ylim=(0, None))
-    draw_tiles(table, X, len(X), cmap=INK, vmin=0, vmax=1)
+    diagram.draw_ink(table, X)
     for line, step in enumerate(steps):
         y = 36 + 20 * line
         table.text(-4, y, f"step {step}", ha="right", va="center")

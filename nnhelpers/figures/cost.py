@@ -16,20 +16,16 @@ STYLES = {
 
 
 def staircase(
-    thetas: list[np.ndarray],
-    X: np.ndarray,
-    y: np.ndarray,
-    digit: int = 3,
-    cost: Callable[[list[np.ndarray], np.ndarray, np.ndarray], float] | None = None,
+    thetas: list[np.ndarray], X: np.ndarray, y: np.ndarray, cost: Callable | None = None
 ) -> Figure:
-    """Plot the accuracy, and `cost` if given, while the bias of one digit's output moves."""
+    """Plot the accuracy, and cost(thetas, X, y) if given, while the bias of output 3 moves."""
     changes, networks = np.linspace(-14, 14, 400), []
     for change in changes:
         last = thetas[-1].copy()
-        last[digit, 0] += change
+        last[3, 0] += change
         networks.append([*thetas[:-1], last])
     alt = "Accuracy against one bias: flat steps with jumps between"
-    xlabel = f"amount added to the bias of output {digit}"
+    xlabel = "amount added to the bias of output 3"
     if cost is None:
         fig, steps = figure(alt, size=(6.4, 2.1))
         steps.set_xlabel(xlabel)

@@ -104,8 +104,7 @@ def architecture(picture: np.ndarray, shapes: Sequence[tuple[int, ...]]) -> Figu
     for x, side, shape in zip(centres[1:], sides[1:], shapes, strict=False):
         for k in np.linspace(0.011, -0.011, shape[-1]) * shape[-1]:
             corner = x + k - side * pixel / 2, 1.2 + k - side * pixel / 2
-            style = {"facecolor": "white", "edgecolor": BLUE, "linewidth": 0.6}
-            ax.add_patch(Rectangle(corner, side * pixel, side * pixel, **style))  # type: ignore[arg-type]
+            ax.add_patch(Rectangle(corner, side * pixel, side * pixel, fc="white", ec=BLUE, lw=0.6))
     for x, height in zip(centres[3:], (1, 0.3), strict=True):
         ax.add_patch(Rectangle((x - 0.06, 1.2 - height / 2), 0.12, height, color=ORANGE))
     for x, name in zip(centres, names, strict=True):

@@ -1,4 +1,4 @@
-"""What several figures and demos draw: points, valleys, boxes, arrows and the 2-2-1 network."""
+"""What several figures and demos draw: tiles, points, boxes, arrows and the 2-2-1 network."""
 
 from itertools import product
 from typing import Any
@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from ..network import cross_entropy_from_z, forward, weighted_input
-from ..plots import BLUE, GREY, RED, Picture, figure
+from ..plots import BLUE, GREY, INK, RED, SIGNED, Picture, draw_tiles, figure
 
 Point = tuple[float, float]
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
@@ -54,12 +54,32 @@ def number(value: float, form: str = ".3f") -> str:
     return format(value, form).replace("-", "−")
 
 
+def short(value: float | np.ndarray) -> str:
+    """Format a number with three decimals at most."""
+    return number(round(float(value), 3), "g")
+
+
+def by_edge(matrices: list[np.ndarray]) -> dict[tuple[str, str], float]:
+    """Return the 2-2-1 network's weights, or their slopes, by edge."""
+    return {edge: matrices[layer - 1][j - 1, k] for edge, (layer, j, k) in WEIGHTS.items()}
+
+
 def small_values(thetas: list[np.ndarray], x: np.ndarray, y: int) -> dict[str, float]:
     """Return the number in each box of the 2-2-1 network."""
     _, a, h = forward(thetas, x[None])
     z, z3 = weighted_input(thetas[0], x[None]), weighted_input(thetas[1], a)
     numbers = [1, *x, *z[0], 1, *a[0], *z3[0], *h[0], cross_entropy_from_z(z3, np.array([[y]]))]
     return dict(zip(BOXES, map(float, numbers), strict=True))
+
+
+def draw_ink(ax: Axes, rows: np.ndarray, labels: list[str] | None = None) -> None:
+    """Draw rows of pixels as a line of pictures."""
+    draw_tiles(ax, rows, len(rows), labels, cmap=INK, vmin=0, vmax=1)
+
+
+def draw_signed(ax: Axes, rows: np.ndarray, limit: float, labels: list[str] | None = None) -> Any:
+    """Draw rows of weights as a line of pictures, from blue at -limit to red. Returns the image."""
+    return draw_tiles(ax, rows, len(rows), labels, cmap=SIGNED, vmin=-limit, vmax=limit)
 
 
 def draw_points(
@@ -83,12 +103,19 @@ def draw_valley(ax: Axes, curvatures: ArrayLike, path: ArrayLike) -> None:
     ax.plot(0, 0, "*", color=RED, markersize=12)
 
 
+def blank(alt: str, size: tuple[float, float], **limits: Any) -> tuple[Picture, Axes]:
+    """Return a figure to draw a diagram on: it has these limits, and shows no axes."""
+    fig, ax = figure(alt, size=size)
+    ax.set(**limits)
+    ax.set_axis_off()
+    return fig, ax
+
+
 def board(alt: str, height: float, below: float = 0) -> tuple[Picture, Axes]:
     """Return a blank figure 7 inches wide, measured in inches, that reaches `below` under 0."""
-    fig, ax = figure(alt, size=(7, height + below))
+    fig, ax = blank(alt, (7, height + below), xlim=(0, 7), ylim=(-below, height))
     fig.set_layout_engine("none")
-    ax.set(position=(0, 0, 1, 1), xlim=(0, 7), ylim=(-below, height))
-    ax.set_axis_off()
+    ax.set_position((0, 0, 1, 1))
     return fig, ax
 
 
@@ -101,9 +128,8 @@ def arrow(ax: Axes, start: Point, end: Point, colour: str = GREY, **style: Any) 
 def box(ax: Axes, centre: Point, half_height: float = HALF, **style: Any) -> Any:
     """Draw a rounded box and return it."""
     corner, shape = (centre[0] - HALF, centre[1] - half_height), "round,pad=0,rounding_size=0.08"
-    return ax.add_patch(
-        FancyBboxPatch(corner, 2 * HALF, 2 * half_height, shape, fill=False, **style)
-    )
+    patch = FancyBboxPatch(corner, 2 * HALF, 2 * half_height, shape, fill=False, **style)
+    return ax.add_patch(patch)
 
 
 def between(left: Point, right: Point) -> tuple[Point, Point]:
@@ -111,11 +137,16 @@ def between(left: Point, right: Point) -> tuple[Point, Point]:
     return (left[0] + HALF, left[1]), (right[0] - HALF, right[1])
 
 
+def ends_of(edge: tuple[str, str]) -> tuple[Point, Point]:
+    """Return the two ends of an edge of the 2-2-1 network."""
+    return between(BOXES[edge[0]][1], BOXES[edge[1]][1])
+
+
 def draw_small(
     ax: Axes, thetas: list[np.ndarray], tip: str = "-|>"
 ) -> tuple[dict[str, Text], dict[tuple, Text]]:
     """Draw the 2-2-1 network. Returns a blank text for each value, and the weights' labels."""
-    values, labels = {}, {}
+    values, labels, weights = {}, {}, by_edge(thetas)
     for name, (symbol, (x, y)) in BOXES.items():
         bias = name.startswith("bias")
         box(ax, (x, y), 0.14 if bias else HALF, color=GREY)
@@ -125,13 +156,11 @@ def draw_small(
             ax.text(x, y + 0.04, symbol, size=11, ha="center")
             values[name] = ax.text(x, y - 0.16, "", color=BLUE, size=9.5, **CENTRED)
     for edge in EDGES:
-        start, end = between(BOXES[edge[0]][1], BOXES[edge[1]][1])
+        start, end = ends_of(edge)
         arrow(ax, start, end, arrowstyle=tip)
         if edge in WEIGHTS:
-            layer, j, k = WEIGHTS[edge]
-            x, y = np.add(start, (0.24 if layer == 1 else 0.4) * np.subtract(end, start))
-            weight = number(thetas[layer - 1][j - 1, k], ".3g")
-            labels[edge] = ax.text(x, y, weight, bbox=ON_WHITE, **CENTRED)
+            x, y = np.add(start, (0.4 if edge[1] == "z3" else 0.24) * np.subtract(end, start))
+            labels[edge] = ax.text(x, y, number(weights[edge], ".3g"), bbox=ON_WHITE, **CENTRED)
         elif edge[1] != "loss":
             ax.text(start[0] + 0.18, start[1] + 0.14, "$g$", **CENTRED)
     return values, labels

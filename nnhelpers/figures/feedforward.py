@@ -7,13 +7,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..plots import BLUE, GREY, INK, ORANGE, SKY, figure
+from .diagram import CENTRED, blank
 from .neurons import draw_unit
 
 
-def picture_and_row(x: np.ndarray, line: int = 10) -> Figure:
+def picture_and_row(x: np.ndarray) -> Figure:
     """Show 400 pixels as a picture and as a row, with one line of the picture marked in both."""
     alt = "A 20 by 20 digit, and its row of 400 numbers: a narrow bump wherever a line crosses ink"
     fig, (left, right) = figure(alt, 1, 2, size=(7, 2.2), width_ratios=[1, 2.6])
+    line = 10
     left.imshow(x.reshape(20, 20), INK, vmin=0, vmax=1)
     left.add_patch(Rectangle((-0.5, line - 0.5), 20, 1, fill=False, color=ORANGE, linewidth=2))
     left.set(xlabel="column", ylabel="line", xticks=[0, 10, 19], yticks=[0, 10, 19])
@@ -27,7 +29,7 @@ def picture_and_row(x: np.ndarray, line: int = 10) -> Figure:
 def architecture() -> Figure:
     """Draw the first and last units of each layer of the 400-25-10 network, and its bias units."""
     alt = "400 inputs feed 25 hidden units, which feed 10 outputs"
-    fig, ax = figure(alt, size=(6.4, 2.9))
+    fig, ax = blank(alt, (6.4, 2.9), xlim=(-0.45, 2.35), ylim=(-1.1, 4.5))
     heights = (3, 2, 0.4)
     layers = {
         "layer 1: input\n400 pixels": ("$x_1$", "$x_2$", "$x_{400}$"),
@@ -40,21 +42,19 @@ def architecture() -> Figure:
             ax.plot([x, x + 1], [start, end], dashes, color=GREY, linewidth=0.7, zorder=0)
         draw_unit(ax, (x, 4), "+1", GREY, size=29)
         ax.text(x - 0.12, 4, "bias unit", ha="right", va="center", color=GREY)
-        ax.text(x + 0.5, -0.5, rf"$\Theta^{{({x + 1})}}$", ha="center", va="center", size=13)
+        ax.text(x + 0.5, -0.5, rf"$\Theta^{{({x + 1})}}$", size=13, **CENTRED)
     for x, (caption, names) in enumerate(layers.items()):
         for height, name in zip(heights, names, strict=True):
             draw_unit(ax, (x, height), name, ORANGE if x else BLUE, size=29)
-        ax.text(x, 1.2, r"$\vdots$", ha="center", va="center", size=13)
+        ax.text(x, 1.2, r"$\vdots$", size=13, **CENTRED)
         ax.text(x, -0.2, caption, ha="center", va="top")
-    ax.set(xlim=(-0.45, 2.35), ylim=(-1.1, 4.5))
-    ax.set_axis_off()
     return fig
 
 
 def batch_product() -> Figure:
     """Draw Z = A W^T + b for the first layer as blocks, marking what makes one entry of Z."""
     alt = "Row i of A times column j of W transposed, plus bias j, is entry i, j of Z"
-    fig, ax = figure(alt, size=(7, 3.2))
+    fig, ax = blank(alt, (7, 3.2), xlim=(-0.1, 11.6), ylim=(3.1, -2.2), aspect="equal")
     examples, pixels, units = 4.2, 3.0, 1.6  # the lengths drawn for 5000, 400 and 25
     i, j, cell = 1.2, 0.9, 0.25  # where the marked row and column start, and their thickness
     blocks = [
@@ -69,7 +69,7 @@ def batch_product() -> Figure:
         ax.add_patch(Rectangle((left, top), width, height, fill=False))
         ax.text(left + width / 2, examples / 2 + 0.2, name, ha="center", va="top", size=11)
     for x, sign in (3.6, "@"), (6.4, "+"), (9.2, "="):
-        ax.text(x, 0, sign, ha="center", va="center", size=14)
+        ax.text(x, 0, sign, size=14, **CENTRED)
     for x, y, caption in [
         (pixels / 2, i - examples / 2, "picture $i$"),
         (4.2 + j + cell / 2, -pixels / 2, "unit $j$'s weights"),
@@ -77,6 +77,4 @@ def batch_product() -> Figure:
         (9.8 + j + cell / 2, i - examples / 2, "$Z_{ij}$"),
     ]:
         ax.text(x, y - 0.08, caption, ha="center", va="bottom", size=11)
-    ax.set(xlim=(-0.1, 11.6), ylim=(3.1, -2.2), aspect="equal")
-    ax.set_axis_off()
     return fig

@@ -1,11 +1,11 @@
 """Figures for lesson 05: two ways to take a difference, and unrolling."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..plots import BLUE, GREY, ORANGE, SKY, figure
+from .diagram import CENTRED, blank
 
 
 def two_secants() -> Figure:
@@ -27,23 +27,16 @@ def two_secants() -> Figure:
 
 def unrolling(thetas: list[np.ndarray]) -> Figure:
     """Draw the two small matrices of a network above the vector that they unroll into."""
-    fig, ax = figure("Two matrices, laid out row by row as one vector", size=(6.4, 1.8))
-    left = 0
+    alt = "Two matrices, laid out row by row as one vector: the first's rows, then the second's"
+    left, length, below = 0, sum(theta.size for theta in thetas), -len(thetas[0]) - 1
+    fig, ax = blank(alt, (6.4, 1.8), xlim=(-1, length + 0.1), ylim=(below - 0.1, 2), aspect="equal")
     for number, (theta, colour) in enumerate(zip(thetas, (SKY, ORANGE), strict=True), start=1):
         ax.text(left, 1.2, rf"$\Theta^{{({number})}}$", size=12)
         for (row, column), value in np.ndenumerate(theta):
-            shade = 0.25 + 0.4 * (row % 2)
-            _box(ax, left + column, -row, value, colour, shade)
-            _box(
-                ax, left + row * theta.shape[1] + column, -len(thetas[0]) - 1, value, colour, shade
-            )
+            shade = colour, 0.25 + 0.4 * (row % 2)
+            for x, y in (left + column, -row), (left + row * theta.shape[1] + column, below):
+                ax.add_patch(Rectangle((x, y), 1, 1, facecolor=shade, edgecolor="black"))
+                ax.text(x + 0.5, y + 0.45, f"{value:g}", **CENTRED)
         left += theta.size
-    ax.text(-0.2, -len(thetas[0]) - 0.5, r"$\theta$", size=12, ha="right", va="center")
-    ax.set(xlim=(-1, left + 0.1), ylim=(-len(thetas[0]) - 1.1, 2), aspect="equal")
-    ax.set_axis_off()
+    ax.text(-0.2, below + 0.5, r"$\theta$", size=12, ha="right", va="center")
     return fig
-
-
-def _box(ax: Axes, x: float, y: float, value: float, colour: str, shade: float) -> None:
-    ax.add_patch(Rectangle((x, y), 1, 1, facecolor=(colour, shade), edgecolor="black"))
-    ax.text(x + 0.5, y + 0.45, f"{value:g}", ha="center", va="center")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from ..autodiff import Node, add, log, multiply, sigmoid
 from ..plots import BLUE, GREEN, GREY, RED
-from .diagram import CENTRED, HALF, ON_WHITE, Point, arrow, between, board, box, number
+from .diagram import CENTRED, HALF, ON_WHITE, Point, arrow, between, board, box, short
 
 OPERATIONS: dict[str, Any] = {"{} + {}": add, "{} × {}": multiply, "log {}": log, "g({})": sigmoid}
 TOP, BOTTOM = 1.85, 0.6
@@ -53,11 +53,6 @@ class Edge:
     target: str
     local_slope: float
     lift: float
-
-
-def short(value: float | np.ndarray) -> str:
-    """Format a number with three decimals at most."""
-    return number(round(float(value), 3), "g")
 
 
 class Graph:
@@ -148,15 +143,8 @@ def copies(row: np.ndarray, slope: np.ndarray) -> Figure:
     def table(left: float, top: float, values: np.ndarray, colour: str) -> None:
         for (i, j), value in np.ndenumerate(values):
             cell = {"boxstyle": "square,pad=0.35", "facecolor": "white", "edgecolor": GREY}
-            centre = left + 0.45 * j, top - 0.4 * i
-            ax.text(
-                *centre,
-                f"{short(value):>2}",
-                color=colour,
-                family="monospace",
-                bbox=cell,
-                **CENTRED,
-            )
+            x, y, text = left + 0.45 * j, top - 0.4 * i, f"{short(value):>2}"
+            ax.text(x, y, text, color=colour, family="monospace", bbox=cell, **CENTRED)
 
     middle = 1.3 - 0.2 * (len(slope) - 1)
     halves = (0, BLUE, "forward: copy", row), (3.65, RED, "backward: add", slope.sum(axis=0))

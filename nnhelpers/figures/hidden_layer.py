@@ -1,26 +1,17 @@
 """Figures for lesson 07: what hidden units look for, and what the outputs make of them."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..plots import BLUE, INK, RED, SIGNED, draw_tiles, figure
+from ..plots import BLUE, INK, RED, SIGNED, figure
+from .diagram import draw_ink, draw_signed
 
 
 def colour_limit(weights: np.ndarray) -> float:
     """Return an end for the colour scale that a few outliers cannot stretch."""
     return float(f"{np.quantile(np.abs(weights), 0.998):.2g}")
-
-
-def _signed(ax: Axes, rows: np.ndarray, columns: int, limit: float) -> Any:
-    return draw_tiles(ax, rows, columns, cmap=SIGNED, vmin=-limit, vmax=limit)
-
-
-def _ink(ax: Axes, rows: np.ndarray) -> None:
-    draw_tiles(ax, rows, len(rows), cmap=INK, vmin=0, vmax=1)
 
 
 def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
@@ -29,9 +20,9 @@ def overlay(picture: np.ndarray, digits: np.ndarray) -> Figure:
     fig, axes = figure(alt, len(digits), 3, size=(6.4, 2.9), squeeze=False)
     w = np.reshape(picture, (1, -1))
     for (left, middle, right), x in zip(axes, digits, strict=True):
-        image = _signed(left, w, 1, colour_limit(w))
-        _ink(middle, x[None])
-        _signed(right, w * x, 1, colour_limit(w))
+        image = draw_signed(left, w, colour_limit(w))
+        draw_ink(middle, x[None])
+        draw_signed(right, w * x, colour_limit(w))
         left.set_title("weights $w$", size=10)
         middle.set_title("× pixels $x$", size=10)
         right.set_title(f"= products: sum {np.sum(w * x):+.1f}".replace("-", "−"), size=10)
@@ -45,7 +36,7 @@ def inputs(pictures: Mapping[str, np.ndarray]) -> Figure:
     fig, axes = figure(alt, 1, len(pictures), (6.4, 1.8))
     limit = colour_limit(np.array(list(pictures.values())))
     for ax, (name, x) in zip(axes, pictures.items(), strict=True):
-        image = _signed(ax, x[None], 1, limit)
+        image = draw_signed(ax, x[None], limit)
         ax.set_title(name, size=10)
     fig.colorbar(image, ax=axes, label="pixel value")
     return fig
@@ -59,9 +50,9 @@ def favourites(theta: np.ndarray, X: np.ndarray, tops: Mapping[int, np.ndarray])
         alt, len(tops), 2, (7, 0.54 * len(tops) + 0.25), squeeze=False, width_ratios=[1, count]
     )
     for (left, right), (unit, rows) in zip(axes, tops.items(), strict=True):
-        _signed(left, theta[[unit], 1:], 1, colour_limit(theta[:, 1:]))
+        draw_signed(left, theta[[unit], 1:], colour_limit(theta[:, 1:]))
         left.text(-3, 9.5, f"unit {unit}", ha="right", va="center")
-        _ink(right, X[rows])
+        draw_ink(right, X[rows])
     axes[0, 0].set_title("weights", size=10)
     axes[0, 1].set_title("top digits, the most exciting first", size=10)
     return fig
@@ -85,7 +76,7 @@ def votes(x: np.ndarray, terms: np.ndarray) -> Figure:
     """Show a digit, and what each hidden unit adds to one output's z."""
     alt = "A digit, and the hidden units' votes: many modest ones for it, and little against"
     fig, (left, ax) = figure(alt, 1, 2, (7, 2.1), width_ratios=[1, 6])
-    _ink(left, x[None])
+    draw_ink(left, x[None])
     ax.bar(range(len(terms)), terms, color=np.where(terms > 0, RED, BLUE))
     ax.axhline(0, color="black", linewidth=0.5)
     ax.set(xlabel="hidden unit", ylabel="weight × activation", xticks=range(len(terms)))
@@ -94,12 +85,12 @@ def votes(x: np.ndarray, terms: np.ndarray) -> Figure:
     return fig
 
 
-def compare(networks: Mapping[str, list[np.ndarray]], count: int = 8) -> Figure:
-    """Show the first hidden units of each named network, a row each, on the row's own scale."""
+def compare(networks: Mapping[str, list[np.ndarray]]) -> Figure:
+    """Show the first 8 hidden units of each named network, a row each, on the row's own scale."""
     alt = "The same units, speckled in the top row and smoother below: " + ", ".join(networks)
     fig, axes = figure(alt, len(networks), size=(7, 0.76 * len(networks) + 0.1))
     for ax, (name, thetas) in zip(axes, networks.items(), strict=True):
-        weights = thetas[0][:count, 1:]
-        _signed(ax, weights, count, colour_limit(weights))
+        weights = thetas[0][:8, 1:]
+        draw_signed(ax, weights, colour_limit(weights))
         ax.text(-3, 9.5, f"{name}\n±{colour_limit(weights):g}", ha="right", va="center")
     return fig

@@ -10,7 +10,7 @@ from matplotlib.image import AxesImage
 
 from ..network import forward
 from ..plots import BLUE, GREY, ORANGE, figure
-from .diagram import CENTRED, ON_WHITE, Point, arrow, draw_points
+from .diagram import CENTRED, ON_WHITE, Point, arrow, blank, draw_points
 
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 LIMITS = (-0.4, 1.4)
@@ -28,16 +28,8 @@ def draw_plane(ax: Axes, thetas: list[np.ndarray], names: Sequence[str] = ()) ->
     """Shade the plane blue where the network says 1, and label its axes."""
     across, up = names or ("$x_1$", "$x_2$")
     ax.set(xlim=LIMITS, ylim=LIMITS, xticks=[0, 1], yticks=[0, 1], xlabel=across, ylabel=up)
-    return ax.imshow(
-        over_plane(thetas),
-        SHADES,
-        vmin=0,
-        vmax=1,
-        origin="lower",
-        extent=(*LIMITS, *LIMITS),
-        aspect="auto",
-        interpolation="nearest",
-    )
+    style: dict = {"origin": "lower", "aspect": "auto", "interpolation": "nearest"}
+    return ax.imshow(over_plane(thetas), SHADES, vmin=0, vmax=1, extent=LIMITS * 2, **style)
 
 
 def boundary(unit: np.ndarray) -> np.ndarray:
@@ -53,7 +45,7 @@ def boundary(unit: np.ndarray) -> np.ndarray:
 def draw_unit(ax: Axes, centre: Point, name: str, colour: str = BLUE, size: float = 30) -> None:
     """Draw a named circle, `size` points across."""
     ax.plot(*centre, "o", color=colour, markerfacecolor="white", markersize=size, mew=1.5)
-    ax.text(*centre, name, ha="center", va="center", size=11)
+    ax.text(*centre, name, size=11, **CENTRED)
 
 
 def _link(ax: Axes, start: Point, end: Point, label: str, at: float = 0.45) -> None:
@@ -65,7 +57,8 @@ def _link(ax: Axes, start: Point, end: Point, label: str, at: float = 0.45) -> N
 
 def unit_diagram() -> Figure:
     """Draw a logistic unit with two inputs."""
-    fig, ax = figure("Two inputs and a bias feed a sum z, and g turns z into a", size=(5.6, 1.7))
+    alt = "Two inputs and a bias feed a sum z, and g turns z into a"
+    fig, ax = blank(alt, (5.6, 1.7), xlim=(-0.3, 3.3), ylim=(-1.5, 1.5))
     for height, name, weight in [(1, "+1", "$b$"), (0, "$x_1$", "$w_1$"), (-1, "$x_2$", "$w_2$")]:
         draw_unit(ax, (0, height), name, GREY if name == "+1" else BLUE)
         _link(ax, (0, height), (1.5, 0), weight)
@@ -73,8 +66,6 @@ def unit_diagram() -> Figure:
         draw_unit(ax, (across, 0), name, ORANGE)
         ax.text(across, -0.95, caption, ha="center")
     _link(ax, (1.5, 0), (2.8, 0), "$g$")
-    ax.set(xlim=(-0.3, 3.3), ylim=(-1.5, 1.5))
-    ax.set_axis_off()
     return fig
 
 
@@ -91,7 +82,7 @@ def sigmoid_curve(sigmoid: Callable[[np.ndarray], np.ndarray]) -> Figure:
 
 def gate_planes(gates: Mapping[str, np.ndarray]) -> Figure:
     """Show the line that each named unit, a theta of shape (1, 3), draws among the corners."""
-    alt = f"Each of the units {', '.join(gates)} divides the plane along a straight line"
+    alt = "Each gate parts the corners with one straight line, and is blue on the side that says 1"
     fig, axes = figure(alt, 1, len(gates), size=(6.4, 2.3), squeeze=False)
     for ax, (name, theta) in zip(axes[0], gates.items(), strict=True):
         draw_plane(ax, [theta])
@@ -114,7 +105,7 @@ def xnor_puzzle() -> Figure:
 def network_diagram(thetas: list[np.ndarray], names: Sequence[str]) -> Figure:
     """Draw a 2-2-1 network with its weights, and `names` for its three computing units."""
     alt = f"Two inputs feed the hidden units {names[0]} and {names[1]}, which feed {names[2]}"
-    fig, ax = figure(alt, size=(6.4, 2.4))
+    fig, ax = blank(alt, (6.4, 2.4), xlim=(-0.2, 2.35), ylim=(-1.9, 1.9))
     layers = [[(0.0, 1.0), (0.0, -1.0)], [(1.0, 1.0), (1.0, -1.0)], [(2.0, 0.0)]]
     symbols = ["$x_1$", "$x_2$", "$a_1$", "$a_2$", "$h$"]
     for centre, symbol in zip(sum(layers, []), symbols, strict=True):
@@ -123,17 +114,15 @@ def network_diagram(thetas: list[np.ndarray], names: Sequence[str]) -> Figure:
     for theta, sources, targets in zip(thetas, layers, layers[1:], strict=False):
         for (bias, *weights), (x, y) in zip(theta, targets, strict=True):
             caption = f"{next(captions)}, bias ${bias:g}$"
-            ax.text(x, y + (0.7 if y > 0 else -0.7), caption, ha="center", va="center")
+            ax.text(x, y + (0.7 if y > 0 else -0.7), caption, **CENTRED)
             for weight, source in zip(weights, sources, strict=True):
                 _link(ax, source, (x, y), f"${weight:g}$", at=0.3)
-    ax.set(xlim=(-0.2, 2.35), ylim=(-1.9, 1.9))
-    ax.set_axis_off()
     return fig
 
 
-def island(count: int = 120, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Return points, shape (count, 2), and labels: 1 in a disc, 0 in a ring around it."""
-    rng = np.random.default_rng(seed)
+def island() -> tuple[np.ndarray, np.ndarray]:
+    """Return points, shape (120, 2), and labels: 1 in a disc, 0 in a ring around it."""
+    rng, count = np.random.default_rng(0), 120
     y = np.arange(count) % 2
     radius = np.where(y, 0.27 * np.sqrt(rng.random(count)), rng.uniform(0.65, 0.85, count))
     angle = rng.uniform(0, 2 * np.pi, count)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.patches import Circle
@@ -37,16 +38,16 @@ def _frame(ax: Axes) -> None:
     ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
 
 
-def draw_shading(ax: Axes, h: np.ndarray) -> AxesImage:
-    """Shade an output map: blue for 1 and orange for 0."""
-    _frame(ax)
-    return ax.imshow(h, SHADES, vmin=0, vmax=1, origin="lower", extent=(-2, 2, -2, 2))
+def draw_boundary(ax: Axes, h: np.ndarray) -> ContourSet:
+    return ax.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
 
 
-def _draw_fit(ax: Axes, thetas: list[np.ndarray]) -> None:
+def draw_fit(ax: Axes, thetas: list[np.ndarray]) -> tuple[AxesImage, ContourSet]:
+    """Shade a network's output, blue for 1 and orange for 0, and draw its boundary."""
     h = output_map(thetas)
-    draw_shading(ax, h)
-    ax.contour(TICKS, TICKS, h, [0.5], colors="black", linewidths=1.2)
+    _frame(ax)
+    shading = ax.imshow(h, SHADES, vmin=0, vmax=1, origin="lower", extent=(-2, 2, -2, 2))
+    return shading, draw_boundary(ax, h)
 
 
 def rule_and_fit(thetas: list[np.ndarray], points: np.ndarray, labels: np.ndarray) -> Figure:
@@ -56,7 +57,7 @@ def rule_and_fit(thetas: list[np.ndarray], points: np.ndarray, labels: np.ndarra
     _frame(rule)
     rule.add_patch(Circle((0, 0), RADIUS, fill=False, linewidth=1.2))
     rule.set_title("the rule", size=11)
-    _draw_fit(fit, thetas)
+    draw_fit(fit, thetas)
     fit.set_title("what the network learned", size=11)
     flipped = labels != (np.hypot(*points.T) < RADIUS)
     for ax in rule, fit:
@@ -71,7 +72,7 @@ def mistakes(thetas: list[np.ndarray], sets: Mapping[str, tuple[np.ndarray, np.n
     fig, axes = figure(alt, 1, len(sets), size=(5.4, 2.4), squeeze=False)
     for ax, (name, (points, labels)) in zip(axes[0], sets.items(), strict=True):
         wrong = predict(thetas, points) != labels
-        _draw_fit(ax, thetas)
+        draw_fit(ax, thetas)
         ax.add_patch(Circle((0, 0), RADIUS, fill=False, linestyle="--", linewidth=1, zorder=2))
         ax.plot(*points[wrong].T, "x", color=RED, ms=2.5, mew=0.7, zorder=1)
         ax.set_title(f"{name} points: {1 - wrong.mean():.0%} right", size=11)

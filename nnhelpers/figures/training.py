@@ -7,16 +7,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from ..network import layer, random_weights
-from ..plots import BLUE, RED, SIGNED, draw_tiles, figure
+from ..plots import BLUE, RED, figure
 from ..training.speedups import one_blas_thread, whiten
-from .diagram import draw_valley
+from .diagram import draw_signed, draw_valley
 
 
-def starting_activations(X: np.ndarray, ranges: Mapping[str, float], seed: int = 0) -> Figure:
+def starting_activations(X: np.ndarray, ranges: Mapping[str, float]) -> Figure:
     """For each named range of random weights, show the activations of 25 hidden units."""
     alt = "Hidden activations: all 0.5 for tiny weights, spread out at 0.12, 0 or 1 for large ones"
     fig, axes = figure(alt, 1, len(ranges), size=(7, 2.2))
-    theta = np.random.default_rng(seed).uniform(-1, 1, (25, 1 + X.shape[1]))
+    theta = np.random.default_rng(0).uniform(-1, 1, (25, 1 + X.shape[1]))
     for ax, (name, epsilon) in zip(axes, ranges.items(), strict=True):
         a = layer(epsilon * theta, X).ravel()
         ax.hist(a, bins=25, range=(0, 1), weights=np.full(len(a), 100 / len(a)))
@@ -25,13 +25,13 @@ def starting_activations(X: np.ndarray, ranges: Mapping[str, float], seed: int =
     return fig
 
 
-def valley(steps: int = 12) -> Figure:
-    """Follow gradient descent down a narrow valley, and down a round bowl."""
+def valley() -> Figure:
+    """Follow 12 steps of gradient descent down a narrow valley, and down a round bowl."""
     alt = "Gradient descent zigzags along a narrow valley, but goes straight down a round bowl"
     fig, axes = figure(alt, 1, 2, size=(7, 2.35), sharey=True)
     for ax, steep, step_size in zip(axes, (25, 1), (0.075, 0.8), strict=True):
         factors = 1 - step_size * np.array([1, steep])
-        path = np.array([-3, 1]) * factors ** np.arange(steps + 1)[:, None]
+        path = np.array([-3, 1]) * factors ** np.arange(13)[:, None]
         draw_valley(ax, [1, steep], path)
         ax.set(xlabel="$w_1$", aspect="equal")
         ax.set_title(rf"curvatures 1 and {steep}, $\alpha$ = {step_size}", size=11)
@@ -40,14 +40,14 @@ def valley(steps: int = 12) -> Figure:
 
 
 @one_blas_thread()  # on a shared computer, eigh with more threads can take thirty times as long
-def whitening(X: np.ndarray, lam: float = 1) -> Figure:
+def whitening(X: np.ndarray) -> Figure:
     """Show how large the inputs are along each principal direction, before and after whitening.
 
     Some learners' copies of lesson 06 draw this, and those copies must go on running.
     """
     alt = "The inputs are far larger in a few directions than in the rest; whitening evens them out"
     fig, (left, ax) = figure(alt, 1, 2, size=(7, 2.3), width_ratios=[1, 1.9])
-    (coordinates,) = whiten(random_weights((X.shape[1], 1)), X, lam)
+    (coordinates,) = whiten(random_weights((X.shape[1], 1)), X, 1)
     whitened = (X - coordinates.mean) @ coordinates.matrix.T
     squares, directions = np.linalg.eigh(X.T @ X)
     evened = np.linalg.eigvalsh(whitened.T @ whitened)
@@ -59,7 +59,7 @@ def whitening(X: np.ndarray, lam: float = 1) -> Figure:
     ax.legend(frameon=False)
     shown = directions[:, [-1, -200]].T
     shown = shown * np.sign(shown.sum(axis=1, keepdims=True))  # either sign is the same direction
-    draw_tiles(left, shown, 2, ["1: steep", "200: flat"], cmap=SIGNED, vmin=-0.2, vmax=0.2)
+    draw_signed(left, shown, 0.2, ["1: steep", "200: flat"])
     left.set_title("two directions", size=10)
     return fig
 
