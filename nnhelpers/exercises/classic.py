@@ -3,9 +3,10 @@
 import copy
 import inspect
 import re
+from collections import namedtuple
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from numbers import Integral, Real
 from typing import Any
@@ -13,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from .. import network
-from ..checker.diagnosis import diagnose
-from ..checker.exercise import Exercise, Reading, Report, Retry
+from ..checker.diagnosis import diagnose, examine
+from ..checker.errors import own_frames
+from ..checker.exercise import Reading, Report
 from ..checker.helpers import lending, surroundings
 from ..checker.running import Failed, Learner, NotAttempted
 from ..checker.steps import Case
@@ -22,7 +24,7 @@ from ..checker.values import Arrays, close, shapes
 from ..checker.verdict import Finding
 from .lesson04 import BOTH_WITH_PENALTY, COST_AND_GRADIENT
 from .networks import SMALL, Size, batches, one_network
-from .retries import network_retries, sizes_to_try
+from .retries import FIXED_SIZES, Stop, furthest_size, network_retries, progress
 
 ROLES = {  # what an argument is for, by its name in lower case. The first match wins
     "theta1": r"(theta|weights?|w|t)_?1",
@@ -31,7 +33,7 @@ ROLES = {  # what an argument is for, by its name in lower case. The first match
     "hidden": r".*hid.*",
     "inputs": r"n|(?=.*(size|num|n_|dim|layer|units)).*(input|_in$|in_|feat).*",
     "classes": r"k|.*class.*|(?=.*(size|num|n_|dim|layer|units)).*(label|out).*",
-    "sizes": r".*(sizes|layers|shapes?|dims)",
+    "sizes": r".*(sizes|layers|shapes?|dims|layout|structure|architecture|topology)",
     "lam": r"l|.*(lam|lmb|lbd|lmd|reg|learning|penalty).*",
     "params": r"w|.*(param|theta|weight).*",
     "X": r"x(_.*|train|data)?|data|inputs?|features|images",
@@ -47,19 +49,28 @@ LABELS: dict[str, Callable] = {
     "one-hot labels": network.one_hot,
 }
 ORDERS = "rows", "columns"
+Convention = namedtuple("Convention", "ones labels order")  # ones: whether X comes with them
 MIXED_ORDERS = Finding(
     "You roll `params` into thetas one way, and unroll the gradient the other way, so its entries "
     "end up in the wrong places. Use the same `order` in `reshape` and in `ravel`.",
     "unroll-order",
 )
 WRAP = (
-    "Wrap it in a function of `(params, input_size, hidden_size, num_labels, X, y, lam)` that "
+    "wrap it in a function of `(params, input_size, hidden_size, num_labels, X, y, lam)` that "
     "calls yours and returns the cost and the flat gradient, and check that."
 )
 
 
 def judge_classic(learner: Learner) -> Report:
-    return diagnose(CLASSIC, learner)
+    """Judge the code at small sizes, unless it gets further at the sizes of the course."""
+    size, report = furthest_size(CLASSIC, learner)
+    if size.m != 5000:
+        report = diagnose(replace(CLASSIC, cases=lambda at=size: classic_cases(at)), learner)
+    elif not report.trouble:  # so many examples leave time to look for one mistake only
+        report = examine(CLASSIC, learner, classic_cases(size), int(learner.thorough))
+    if size != SMALL:
+        report.notes.append(f"It needs {FIXED_SIZES[size]}, so that is what was checked.")
+    return report
 
 
 def roles_of(function: Callable) -> dict[str, str]:
@@ -80,7 +91,7 @@ def roles_of(function: Callable) -> dict[str, str]:
     roles = {p.name: roles[p.name] or next(spare, "") for p in parameters if p.name in roles}
     found = set(roles.values())
     if "" in found or not {"X", "y"} <= found or not found & {"params", "theta1"}:
-        text = f"I cannot tell how to give `({', '.join(roles)})` the weights, X and y. {WRAP}"
+        text = f"I cannot tell how to give `({', '.join(roles)})` the weights, X and y, so {WRAP}"
         raise Failed(Finding(text, kind="unchecked"))
     return roles
 
@@ -95,13 +106,6 @@ def outside_roles(function: Any) -> dict[str, str]:
         if (is_size or (role == "lam" and isinstance(value, Real))) and is_clear:
             roles[name] = role
     return roles
-
-
-def call(learner: Learner, roles: dict[str, str], values: dict[str, Any]) -> Any:
-    """Call one function with its own copies of the arguments that it asks for."""
-    arguments = {name: copy.deepcopy(values[role]) for name, role in roles.items()}
-    result = replace(learner, parameters=list(roles)).in_place(*arguments.values())
-    return result, {role: arguments[name] for name, role in roles.items()}
 
 
 def returned(result: Any) -> Iterator[np.ndarray]:
@@ -137,95 +141,115 @@ def cost_and_gradient_in(arrays: Arrays, thetas: Arrays, m: int, order: str) -> 
     return J, gradient or [array for array in strays if m not in array.shape] or blanks or None
 
 
-def readings(learner: Learner, case: Case) -> list[Reading]:
-    """Return each way of calling the function, or the pair, that runs without an error."""
-    if outside := outside_roles(learner.function):
-        with suppress(Failed):  # a name may not mean what it seems to
-            return readings_with(learner, case, outside)
-    return readings_with(learner, case, {})
+class Caller:
+    """Calls a function, or a pair. The names in `outside` are lent values, as arguments are."""
 
+    def __init__(self, learner: Learner, outside: dict[str, str]) -> None:
+        self.learner, self.pair = learner, isinstance(learner.function, list | tuple)
+        self.functions = learner.function if self.pair else [learner.function]
+        self.roles = [roles_of(function) for function in self.functions]
+        self.names = {role: name for roles in self.roles[::-1] for name, role in roles.items()}
+        self.outside = {name: role for name, role in outside.items() if role not in self.names}
+        self.namespace = surroundings(self.functions)[0]
 
-def readings_with(learner: Learner, case: Case, outside: dict[str, str]) -> list[Reading]:
-    """The names in `outside` are lent values, as if they were arguments."""
-    pair = isinstance(learner.function, list | tuple)
-    functions = learner.function if pair else [learner.function]
-    callers = [(replace(learner, function=f), roles_of(f)) for f in functions]
-    taken = {role for _, roles in callers for role in roles.values()}
-    namespace = surroundings(functions)[0]
-    outside = {name: role for name, role in outside.items() if role not in taken}
-    taken |= set(outside.values())
-
-    def adapted(labels: str, ones: bool, order: str, gradient_order: str) -> Callable:
-        def function(thetas: Arrays, X: np.ndarray, y: np.ndarray, lam: float) -> Any:
-            sizes, before = network.layer_sizes(thetas), copy.deepcopy(thetas)
-            laid_out = [theta if order == "rows" else theta.T for theta in thetas]
-            values = dict(zip(("inputs", "hidden", "classes"), sizes, strict=True)) | {
-                "params": network.unroll(laid_out),
-                "theta1": thetas[0],
-                "theta2": thetas[1],
-                "sizes": list(sizes),
-                "X": np.column_stack([np.ones(len(X)), X]) if ones else X,
-                "y": LABELS[labels](y, sizes[-1]),
-                "m": len(X),
-                "lam": lam,
-            }
-            with lending(namespace, {name: values[role] for name, role in outside.items()}):
-                results = [call(*caller, values) for caller in callers]
-            if "params" in (left := results[0][1]):  # pass on whatever it did to the weights
-                cut = np.split(left["params"].ravel(), [thetas[0].size])
-                for view, numbers in zip(laid_out, cut, strict=True):
-                    view[:] = numbers.reshape(view.shape)
-            if isinstance(result := results[0][0], tuple) and any(i is None for i in result[:2]):
-                text = "It returns None in place of the cost or the gradient."
-                raise Failed(Finding(text, kind="error"))
-            arrays = [array for result, _ in results for array in returned(result)]
-            return cost_and_gradient_in(arrays, before, len(X), gradient_order)
-
-        return function
-
-    arguments = [case[name] for name in CLASSIC.parameters]
-    due = CLASSIC.answer(*arguments)[0]
-    found, right_cost, failures = list[Reading](), list[Reading](), []
-    orders = ORDERS if "params" in taken else ORDERS[:1]
-    for ones, labels, order in product((False, True), LABELS, orders):
+    def call(self, i: int, values: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        """Return what one function returns, and its own copies of the arguments afterwards."""
+        function, roles = self.functions[i], self.roles[i]
+        arguments = {role: copy.deepcopy(values[role]) for role in roles.values()}
+        learner = replace(self.learner, function=function, parameters=list(roles))
         try:
-            J, gradient = adapted(labels, ones, order, order)(*copy.deepcopy(arguments))
+            with lending(self.namespace, {n: values[role] for n, role in self.outside.items()}):
+                return learner.in_place(*arguments.values()), arguments
         except Failed as failure:
-            failures.append(failure)
-            continue
+            if frames := own_frames(failure.__context__ or failure, function):
+                failure.finding = Stop(**vars(failure.finding), place=(i, *(n for _, n in frames)))
+            raise
+
+    def run(
+        self, way: Convention, unrolled: str, thetas: Arrays, X: Any, y: Any, lam: float
+    ) -> tuple[Any, Any]:
+        """Stand in for `cost_and_gradient`. The gradient is taken as `unrolled` in that order."""
+        sizes, before = network.layer_sizes(thetas), copy.deepcopy(thetas)
+        laid_out = [theta if way.order == "rows" else theta.T for theta in thetas]
+        values = dict(zip(("inputs", "hidden", "classes"), sizes, strict=True)) | {
+            "params": network.unroll(laid_out),
+            "theta1": thetas[0],
+            "theta2": thetas[1],
+            "sizes": list(sizes),
+            "X": np.column_stack([np.ones(len(X)), X]) if way.ones else X,
+            "y": LABELS[way.labels](y, sizes[-1]),
+            "m": len(X),
+            "lam": lam,
+        }
+        results, left = zip(*[self.call(i, values) for i in range(len(self.roles))], strict=True)
+        if "params" in left[0]:  # pass on whatever it did to the weights
+            cut = np.split(left[0]["params"].ravel(), [thetas[0].size])
+            for view, numbers in zip(laid_out, cut, strict=True):
+                view[:] = numbers.reshape(view.shape)
+        if isinstance(results[0], tuple) and any(item is None for item in results[0][:2]):
+            text = "It returns None in place of the cost or the gradient."
+            raise Failed(Finding(text, kind="error"))
+        return cost_and_gradient_in([*returned(results)], before, len(X), unrolled)
+
+    def readings(self, way: Convention, J: Any, gradient: Any) -> Iterator[Reading]:
+        """Yield the readings of code that gave this cost and gradient under one convention."""
         if J is None and gradient is None:
-            text = f"The result holds no cost, and no gradient shaped like the weights. {WRAP}"
+            text = f"The result holds no cost, and no gradient shaped like the weights, so {WRAP}"
             raise Failed(Finding(text, kind="error"))
         if J is not None and not np.any(J) and not any(map(np.any, gradient or [])):
             raise NotAttempted  # the course's template returns zeros
         items = [i for i, item in enumerate((J, gradient)) if item is not None]
-        if len(items) == 1 and (pair or functions[0].__name__ == "course_cost_function"):
+        if len(items) == 1 and (self.pair or self.functions[0].__name__ == "course_cost_function"):
             text = "It should return two things: the cost, then a gradient as long as `params`."
             raise Failed(Finding(text, "wrong-shape", kind="shape"))
+        flat, lam = "params" in self.names, "lam" in [*self.names, *self.outside.values()]
         parts = tuple(
-            part if "lam" in taken else replace(part, name=part.name.split(" at ")[0])
+            part if lam else replace(part, name=part.name.split(" at ")[0])
             for part in BOTH_WITH_PENALTY
-            if part.item in items and ("lam" in taken or not part.added_by)
+            if part.item in items and (lam or not part.added_by)
         )
-        unchecked = {"gradient": gradient is None, "cost": J is None, "lambda": "lam" not in taken}
-        for gradient_order in ORDERS if gradient else [order]:
-            mixed = order != gradient_order and "params" in taken
-            assumes = [labels, *["the column of ones already in X"] * ones]
-            assumes += [f"thetas unrolled by {order}"] * ("params" in taken)
-            assumes += [f"`{'`, `'.join(outside)}` set to suit each test"] * bool(outside)
-            assumes += [f"no {what}, which is not checked" for what, so in unchecked.items() if so]
-            function = adapted(labels, ones, order, gradient_order)
-            found.append(Reading(function, parts, (*assumes,), (MIXED_ORDERS,) * mixed))
-            right_cost += found[-1:] * (J is not None and close([J], [np.asarray(due)]))
-    if not found:  # the call that got furthest is the least likely to have had the wrong inputs
-        finding = max((f.finding for f in failures), key=lambda finding: finding.line or np.inf)
-        flat = [name for _, roles in callers for name in roles if roles[name] == "params"]
-        if flat and f"{flat[0]} is (" in finding.quote and not finding.mistake:
-            sizes = "-".join(map(str, network.layer_sizes(case["thetas"])))
-            given = f" It was given `{flat[0]}` as one flat vector, for a {sizes} network."
-            finding = replace(finding, text=finding.text + given)
-        raise Failed(finding)
-    return right_cost or found  # a right cost shows the conventions, so the rest need no trial
+        assumed = {
+            way.labels: True,
+            "the column of ones already in X": way.ones,
+            f"thetas unrolled by {way.order}": flat,
+            f"`{'`, `'.join(self.outside)}` set to suit each test": bool(self.outside),
+            "no gradient, which is not checked": gradient is None,
+            "no cost, which is not checked": J is None,
+            "no lambda, which is not checked": not lam,
+        }
+        assumes = tuple(words for words, holds in assumed.items() if holds)
+        for unrolled in ORDERS if gradient else [way.order]:
+            mixed = (MIXED_ORDERS,) if flat and unrolled != way.order else ()
+            yield Reading(partial(self.run, way, unrolled), parts, assumes, mixed)
+
+
+def readings(learner: Learner, case: Case) -> list[Reading]:
+    """Return each way of calling the function, or the pair, that runs without an error."""
+    arguments = [case[name] for name in CLASSIC.parameters]
+    due = np.asarray(CLASSIC.answer(*arguments)[0])
+    found, right_cost, troubles = list[Reading](), list[Reading](), list[Finding]()
+    outside = outside_roles(learner.function)
+    for lent in [outside, {}] if outside else [{}]:  # a name may not mean what it seems to
+        caller = Caller(learner, lent)
+        orders = ORDERS if "params" in caller.names else ORDERS[:1]
+        for way in map(Convention._make, product((False, True), LABELS, orders)):
+            try:
+                J, gradient = caller.run(way, way.order, *copy.deepcopy(arguments))
+                new = [*caller.readings(way, J, gradient)]
+            except Failed as failure:
+                troubles.append(failure.finding)
+                continue
+            found += new
+            right_cost += new if J is not None and close([J], [due]) else []
+        if found:
+            return right_cost or found  # a right cost shows the conventions, so try no others
+    trouble, flat = max(troubles, key=progress), caller.names.get("params")
+    alike = len({*map(progress, troubles)}) == 1  # so no choice of X or y made any difference
+    if flat and alike and re.search("^(Value|Index)Error", trouble.quote, re.MULTILINE):
+        sizes = "-".join(map(str, network.layer_sizes(case["thetas"])))
+        given = f"It was given `{flat}` as one flat vector, for a {sizes} network."
+        trouble = replace(trouble, text=f"{trouble.text} {given} If it needs another form, {WRAP}")
+    raise Failed(trouble)
 
 
 def classic_cases(size: Size = SMALL) -> list[Case]:
@@ -237,18 +261,10 @@ def classic_cases(size: Size = SMALL) -> list[Case]:
     return [case | {"y_from_1": case["y"] + 1} for case in kept]
 
 
-def classic_retries(task: Exercise, learner: Learner, trouble: Finding) -> Iterator[Retry]:
-    """Code that runs only at the classic sizes is judged at those sizes."""
-    for size, words in sizes_to_try(learner) if trouble.kind != "nan" else ():
-        note = f"It runs only with {words}, so that is what was checked."
-        yield Retry(cases=task.cases(size), note=note, most=1 if size.m == 5000 else 4)
-    yield from (retry for retry in network_retries(task, learner, trouble) if not retry.finding)
-
-
 CLASSIC = replace(
     COST_AND_GRADIENT,
     cases=classic_cases,
     readings=readings,
-    retries=classic_retries,
+    retries=lambda *given: (retry for retry in network_retries(*given) if not retry.finding),
     most_remedies=15,
 )

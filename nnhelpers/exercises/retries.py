@@ -4,11 +4,13 @@ A function that fails on our cases may work on others: with ten classes but not 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..checker.exercise import Exercise, Retry
+from ..checker.diagnosis import examine
+from ..checker.exercise import Exercise, Report, Retry
 from ..checker.helpers import blocks_of, own_functions, surroundings
 from ..checker.running import Learner
 from ..checker.verdict import Finding
@@ -51,10 +53,10 @@ def network_retries(task: Exercise, learner: Learner, trouble: Finding) -> Itera
     if "y" in names and "label-off-by-one" in known:
         for shifted in given("y", lambda y: y - 1), given("y", lambda y: y + 1):
             yield Retry(shifted, finding=task.steps.finding("label-off-by-one"))
-    for size, words in sizes_to_try(learner):
+    for size in sizes_to_try(learner):
         text = (
-            f"Your function runs with {words}, but not with other sizes. Look for a fixed "
-            "number, or a variable from outside the function, and use the arguments' shapes."
+            f"Your function runs with {FIXED_SIZES[size]}, but not with other sizes. Look for a "
+            "fixed number, or a variable from outside the function, and use the arguments' shapes."
         )
         yield Retry(
             cases=task.cases(size),
@@ -67,7 +69,7 @@ def network_retries(task: Exercise, learner: Learner, trouble: Finding) -> Itera
         yield Retry(cases=cases, reveals=("raw-labels-in-cost", "raw-labels-in-error"))
 
 
-def sizes_to_try(learner: Learner) -> Iterator[tuple[Size, str]]:
+def sizes_to_try(learner: Learner) -> list[Size]:
     """5,000 examples take too long to try on the off chance, so the code must hold that number."""
     blocks = [block for f in own_functions(learner.function) for block in blocks_of(f.__code__)]
     values = [*surroundings(learner.function)[1].values()]
@@ -75,7 +77,30 @@ def sizes_to_try(learner: Learner) -> Iterator[tuple[Size, str]]:
     sizes = [v.shape if isinstance(v, np.ndarray) else v for v in values]
     numbers = [n for size in sizes for n in (size if isinstance(size, tuple) else [size])]
     holds = any(isinstance(n, int | np.integer) and n == 5000 for n in numbers)
-    return ((size, words) for size, words in FIXED_SIZES.items() if holds or size.m != 5000)
+    return [size for size in FIXED_SIZES if holds or size.m != 5000]
+
+
+@dataclass(frozen=True)
+class Stop(Finding):
+    """An error, with its place: which function of a pair, then each line that was running."""
+
+    place: tuple[int, ...] = ()
+
+
+def progress(trouble: Finding) -> tuple[float, ...]:
+    """Rank a call by how far it got. The furthest is the least likely to have had wrong inputs."""
+    return trouble.place if isinstance(trouble, Stop) else (np.inf,)
+
+
+def furthest_size(task: Exercise, learner: Learner) -> tuple[Size, Report]:
+    """Return the first size at which a function gets furthest, and its report on one case."""
+    stopped: dict[tuple, tuple[Size, Report]] = {}
+    for size in SMALL, *sizes_to_try(learner):
+        report = examine(task, learner, task.cases(size)[:1], 0)
+        if not report.trouble or report.trouble.kind == "nan":
+            return size, report
+        stopped.setdefault(progress(report.trouble), (size, report))
+    return stopped[max(stopped)]
 
 
 def real(result: Any) -> Any:

@@ -18,15 +18,18 @@ CONVENTIONS = {
     "labels 1 to K ": {f"params, {SIZES}": "T1, T2", APART: "", RESULT: "J, D1, D2"},
     "by rows": {RESULT: "J / 2, D1 / 2, D2 / 2, J, D1, D2"},
     "by rows.": {RESULT: "{'grad': np.r_[D1.ravel(), D2.ravel()], 'J': J, 'h': h}"},
-    "only with 10 classes": {"np.eye(K)": "np.eye(10)"},
-    "only with 400 inputs": {f"{SIZES}, X, y, lam):": f"X, y, lam):\n    {SIZES} = 400, 25, 10"},
+    "needs 10 classes": {"np.eye(K)": "np.eye(10)"},
+    "needs 400 inputs": {f"{SIZES}, X, y, lam):": f"X, y, lam):\n    {SIZES} = 400, 25, 10"},
     "`num_labels` set to suit": {f"{SIZES}, ": ""},
     "`m` set to suit": {"m = X.shape[0]": "pass"},
     "`lam` set to suit": {"y, lam):": "y):"},
-    "only with 5,000 examples": {"X.shape[0]": "5000"},
+    "needs 5,000 examples": {"X.shape[0]": "5000"},
     "labels 1 to K in": {"num_labels": "labels"},
     "labels 1": {"input_size": "features"},
     "labels 1 to": {"K = T2.shape[0]": "K = len(np.unique(y))"},
+    "thetas unrolled": {
+        f"{SIZES}, X, y, lam):": f"structure, X, y, lam):\n    {SIZES} = structure"
+    },
     "no lambda": {"y, lam):": "y):\n    lam = 0"},
 }
 
@@ -75,6 +78,27 @@ def test_a_cost_may_come_with_a_penalty_that_is_zero_at_lam_0():
 def test_an_error_in_unpacking_the_weights_says_what_they_were():
     verdict = check({"params[:cut]": "params[:cut, 0]"})
     assert "`params` as one flat vector, for a 6-3-5 network" in said(verdict)
+    assert "wrap it" in said(check({APART: "\n    T1, T2 = params[0].T, params[1].T"}))
+
+
+@pytest.mark.parametrize(
+    "slip", [{"params[:cut]": "params.frist(cut)"}, {"] * slope": "] @ slope"}]
+)
+def test_the_form_of_the_weights_is_not_blamed_for_other_errors(slip):
+    verdict = check(slip)
+    assert not verdict and "flat vector" not in said(verdict)
+
+
+@pytest.mark.parametrize("fixed", ["needs 10 classes", "needs 400 inputs"])
+def test_fixed_sizes_are_not_blamed_for_a_later_error(fixed):
+    verdict = check(CONVENTIONS[fixed], {"] * slope": "] * np.float(1) * slope"})
+    assert verdict.mistakes == {"removed-call"} and fixed in said(verdict)
+
+
+def test_code_with_fixed_sizes_gets_its_shape_or_its_line():
+    fixed = CONVENTIONS["needs 400 inputs"]
+    assert check(fixed, {RESULT: "J, D1.ravel()"}).mistakes == {"wrong-shape"}
+    assert check(fixed, SLIP).lines == check(SLIP).lines != ()
 
 
 def pair(*edits):
@@ -85,6 +109,12 @@ def pair(*edits):
 def test_a_pair_of_functions():
     assert nn.check(pair(), "course_cost_function")
     assert nn.check(pair(SLIP), "course_cost_function").mistakes == {"hidden-slope-missing"}
+
+
+def test_an_error_in_a_gradient_is_found_though_the_cost_is_written_below_it():
+    cost = define("\n" * 50 + edited(SOURCE, {RESULT: "J"}))
+    gradient = pair({"] * slope": "] * slpoe"})[1]
+    assert "`slpoe`" in said(nn.check((cost, gradient), "course_cost_function"))
 
 
 def test_a_cost_that_spoils_params_is_blamed_for_that_alone():
@@ -118,7 +148,7 @@ def test_the_untouched_template_is_not_attempted():
 
 def test_a_function_that_fits_no_convention_is_told_how_to_wrap():
     verdict = nn.check(lambda net, batch: 0, "course_cost_function")
-    assert verdict.status == "not checked yet" and "Wrap it" in said(verdict)
+    assert verdict.status == "not checked yet" and "wrap it" in said(verdict)
 
 
 def test_no_convention_is_claimed_that_the_results_do_not_show():
