@@ -35,7 +35,7 @@ def build(mnist: Path, out: Path) -> None:
     (images, labels), (test_images, test_labels) = read(mnist, "train"), read(mnist, "t10k")
     classic = np.concatenate([np.flatnonzero(labels == digit)[:500] for digit in range(10)])
     images, labels = images[classic], labels[classic]
-    theta1, theta2 = nn.train(resample(images, white=255), labels, seed=0, max_iter=300).thetas
+    theta1, theta2 = nn.train(resample(images, white=255), labels, seed=2, max_iter=300).thetas
     out.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(out / "train.npz", images=images, labels=labels)
     np.savez_compressed(out / "test.npz", images=test_images, labels=test_labels)

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from ..network import layer, random_weights
+from ..network import layer
 from ..plots import BLUE, RED, figure
-from ..training.speedups import one_blas_thread, whiten
+from ..training.speedups import one_blas_thread
 from .diagram import draw_signed, draw_valley
 
 
@@ -47,10 +47,9 @@ def whitening(X: np.ndarray) -> Figure:
     """
     alt = "The inputs are far larger in a few directions than in the rest; whitening evens them out"
     fig, (left, ax) = figure(alt, 1, 2, size=(7, 2.3), width_ratios=[1, 1.9])
-    (coordinates,) = whiten(random_weights((X.shape[1], 1)), X, 1)
-    whitened = (X - coordinates.mean) @ coordinates.matrix.T
     squares, directions = np.linalg.eigh(X.T @ X)
-    evened = np.linalg.eigvalsh(whitened.T @ whitened)
+    variances = np.linalg.eigvalsh(np.cov(X.T))
+    evened = variances / (variances + 0.1)  # the floor stands for the penalty's curvature
     ranks = np.arange(1, 201)
     ax.semilogy(ranks, evened[-ranks] / evened[-1], "--", color=RED, linewidth=2, label="whitened")
     ax.semilogy(ranks, squares[-ranks] / squares[-1], color=BLUE, linewidth=2, label="pixels")

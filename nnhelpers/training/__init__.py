@@ -79,7 +79,7 @@ def train(
     outputs : output units; by default one for each class (nn.cost needs only one for two classes)
     start : thetas to start from, in place of `hidden`, `outputs` and `seed`
     cost_and_gradient : your own function (thetas, X, y, lam) -> (cost, gradients)
-    whiten : let L-BFGS work in whitened coordinates; False gives the textbook method
+    whiten : let L-BFGS take whitened steps; False gives the textbook method, from SciPy
     callback : called with the thetas at the start and after each iteration
     progress : print the cost every five seconds
     """

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import optimize
 
 from ..network import layer_sizes, roll, unroll
+from . import lbfgs
 from .speedups import Whitening, whiten
 
 QUIET_SECONDS = 5  # a longer run prints its progress
+CONVERGED = "Converged: the gradient is almost zero, and the cost has stopped falling."
 NO_LIMITS = {  # SciPy's own are lifted in favour of ours
     "L-BFGS": {"maxiter": 2**30, "maxfun": 2**30},
     "CG": {"maxiter": 2**30},
@@ -88,7 +89,7 @@ class Run:
                 "usual cause is log(0), once an output rounds to exactly 0 or 1."
             )
         if self.is_level(1e-3):
-            return "Converged: the gradient is almost zero, and the cost has stopped falling."
+            return CONVERGED
         return (
             "Stalled: the gradient is not zero, but no step against it lowers the cost. Usually "
             "the gradient does not match the cost; if it does, scale the inputs to about 1."
@@ -112,34 +113,41 @@ def gradient_descent(run: Run, step_size: float) -> None:
     raise Stop("Stopped because the cost blew up or became NaN. Try a smaller step_size.")
 
 
-def minimise(
-    run: Run, method: str, coordinates: list[Whitening] | None = None, **options: int
-) -> None:
-    """Run a method of scipy.optimize.minimize, whose variable is the move from the best point."""
-    origin, sizes = run.thetas, layer_sizes(run.thetas)
+def minimise(run: Run, method: str) -> None:
+    """Run a method of scipy.optimize.minimize, whose variable is the move from the start."""
+    from scipy import optimize  # slow to import, and the default method does without it
 
-    def f(vector: np.ndarray) -> tuple[float, np.ndarray]:
+    origin, sizes = unroll(run.thetas), layer_sizes(run.thetas)
+
+    def f(move: np.ndarray) -> tuple[float, np.ndarray]:
         if method == "TNC" and run.calls >= run.max_iter:  # one iteration can take dozens
             raise Stop(
                 f"Stopped at the limit of {run.max_iter} evaluations, which is what max_iter "
                 "counts under TNC. Raise it to go on."
             )
-        moves = roll(vector.astype(origin[0].dtype, copy=False), sizes)
-        if coordinates:
-            moves = list(map(Whitening.step, coordinates, moves))
-        J, gradients = run.evaluate(list(map(np.add, origin, moves)))
-        if coordinates:
-            gradients = list(map(Whitening.slope, coordinates, gradients))
+        J, gradients = run.evaluate(roll(origin + move.astype(origin.dtype), sizes))
         return J, unroll(gradients).astype(float, copy=False)
 
-    start, options = np.zeros(len(unroll(origin))), NO_LIMITS[method] | options
+    start, options = np.zeros(len(origin)), NO_LIMITS[method]
     method = "L-BFGS-B" if method == "L-BFGS" else method
     optimize.minimize(f, start, jac=True, method=method, callback=run.record, options=options)
 
 
 def whitened_lbfgs(run: Run, X: np.ndarray, lam: float) -> None:
-    """Run L-BFGS in whitened coordinates, fitted again once the hidden units have taken shape."""
-    coordinates = whiten(run.thetas, X, lam)
-    minimise(run, "L-BFGS", coordinates, maxiter=8, maxcor=6)
-    coordinates[1:] = whiten(run.thetas, X, lam, first=1)  # the first theta's inputs never change
-    minimise(run, "L-BFGS", coordinates, maxcor=6)
+    """Run L-BFGS with whitened steps, fitted again and again as the hidden units take shape."""
+    sizes, layers = layer_sizes(run.thetas), whiten(run.thetas, X, lam)
+
+    def f(vector: np.ndarray) -> tuple[float, np.ndarray]:
+        J, gradients = run.evaluate(roll(vector, sizes))
+        return J, unroll(gradients)
+
+    def whitened(gradient: np.ndarray) -> np.ndarray:
+        return unroll(list(map(Whitening.step, layers, roll(gradient, sizes))))
+
+    for done, _ in enumerate(lbfgs.descend(f, unroll(run.thetas), whitened), start=1):
+        run.record()
+        if done in (4, 8, 16):  # the first theta's inputs never change
+            layers[1:] = whiten(run.thetas, X, lam, first=1)
+    gradient = unroll(run.gradients)  # a large input's slope is large even at the very bottom
+    if not run.met_nan and gradient @ whitened(gradient) < 1e-6 * max(abs(run.cost), 1):
+        raise Stop(CONVERGED)

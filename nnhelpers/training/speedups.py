@@ -8,50 +8,53 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from threadpoolctl import ThreadpoolController
 
 from .. import network
 
-# ---- Fewer evaluations: a change of variables
+# ---- Fewer evaluations: a better direction
 
 SAMPLE = 1250  # examples; enough to see which inputs move together
-WIDEST = 1024  # inputs; a full covariance costs the cube of this, so wider layers are only scaled
+RANK = 32  # directions in which they do; any others are too slight to repay the arithmetic
+BIAS_STEP = 0.4  # beside a weight on an input of size 1; found by trial
 
 
 class Whitening:
-    """Coordinates for one theta in which its inputs look centred, uncorrelated and equally large.
+    """Steps for one theta, as if its inputs were centred, uncorrelated and equally large.
 
-    The cost is steep along inputs that move together, and flat along rare ones. Evening that
-    out turns a narrow valley into a round bowl, which takes far fewer steps to descend.
+    The cost is steep along inputs that move together, and flat along rare ones. Dividing the
+    gradient by their covariance turns a narrow valley into a round bowl, which takes far fewer
+    steps to descend. `floor` is added to every variance.
     """
 
     def __init__(self, a: np.ndarray, floor: float) -> None:
-        mean = a.mean(axis=0, dtype=float)
-        centred = (a - mean).astype(float, copy=False)
-        if len(mean) <= WIDEST:
-            covariance = centred.T @ centred / len(a)
-            covariance += np.diag(floor + 1e-9 * covariance.diagonal())
-            matrix = linalg.lapack.dtrtri(linalg.cholesky(covariance, lower=True), lower=True)[0]
-        else:
-            matrix = sparse.diags_array(1 / np.sqrt(centred.var(axis=0) + floor))
-        self.mean, self.matrix = mean.astype(a.dtype), matrix.astype(a.dtype)
+        self.mean = a.mean(axis=0, dtype=float).astype(a.dtype)
+        centred = (a - self.mean) / math.sqrt(len(a))
+        # The covariance is nearly shared @ shared.T, plus each input's own variance. Multiplying
+        # random directions by the data, there and back, turns them towards the strongest ones.
+        mixtures = np.random.default_rng(0).normal(size=(len(a), min(RANK, a.shape[1])))
+        shared = centred.T @ mixtures.astype(a.dtype)
+        shared = centred.T @ linalg.qr(centred @ shared, mode="economic")[0]
+        variance = np.einsum("ij,ij->j", centred, centred, dtype=float)
+        own = 1.001 * variance - np.sum(shared**2, axis=1) + floor  # 1.001 outweighs rounding
+        # Woodbury's identity: the inverse of that is diag(scale) - correction @ correction.T.
+        scaled = shared / own[:, None]
+        root = linalg.cholesky(np.eye(shared.shape[1]) + shared.T @ scaled, lower=True)
+        self.correction = linalg.solve_triangular(root, scaled.T, lower=True).T.astype(a.dtype)
+        self.scale = (1 / own).astype(a.dtype)
 
-    def step(self, move: np.ndarray) -> np.ndarray:
-        """Return the change in theta that a move in these coordinates stands for."""
-        weights = move[:, 1:] @ self.matrix
-        return np.column_stack([move[:, 0] - weights @ self.mean, weights])
-
-    def slope(self, gradient: np.ndarray) -> np.ndarray:
-        """Return the gradient in these coordinates: the chain rule through `step`."""
-        weights = (gradient[:, 1:] - np.outer(gradient[:, 0], self.mean)) @ self.matrix.T
-        return np.column_stack([gradient[:, 0], weights])
+    def step(self, gradient: np.ndarray) -> np.ndarray:
+        """Return the change in theta that climbs most steeply in whitened coordinates."""
+        slopes = gradient[:, 1:] - gradient[:, :1] * self.mean
+        weights = slopes * self.scale - slopes @ self.correction @ self.correction.T
+        return np.column_stack([BIAS_STEP * gradient[:, 0] - weights @ self.mean, weights])
 
 
 def whiten(thetas: list[np.ndarray], X: np.ndarray, lam: float, first: int = 0) -> list[Whitening]:
-    """Return coordinates for each of thetas[first:], fitted to the inputs that it receives now."""
+    """Return a Whitening for each of thetas[first:], fitted to the inputs that it receives now."""
     activations = network.forward(thetas[:-1], X[:: math.ceil(len(X) / SAMPLE)])
-    floor = 0.05 + 250 * lam / len(X)  # the penalty curves the cost even where no input varies
+    floor = 0.05 + 150 * lam / len(X)  # the penalty curves the cost even where no input varies
     return [Whitening(a, floor) for a in activations[first:]]
 
 
@@ -84,7 +87,9 @@ def in_pieces(
     The pieces depend on the data alone, so any number of cores gives the same result.
     """
     m, weights = len(X), sum(theta.size for theta in thetas)
-    count = min(m, 2 * math.ceil(m / 5000)) if m * weights > 8e6 else 1
+    if m * weights <= 8e6:
+        return network.cost_and_gradient(thetas, X, y, lam)
+    count = min(m, 2 * math.ceil(m / 5000))
     pieces = list(zip(np.array_split(X, count), np.array_split(y, count), strict=True))
 
     def share(X: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarray]:

@@ -172,13 +172,27 @@ def test_progress_shows_on_long_runs_only(few, capsys, monkeypatch):
     assert "iteration 2 of at most 2: cost" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("width", [7, speedups.WIDEST + 1])
-def test_whitening_obeys_the_chain_rule(width):
+@pytest.mark.parametrize("m, width, causes", [(50, 7, 7), (9, 60, 60), (200, 1500, 20)])
+def test_whitening_divides_by_the_covariance(m, width, causes):
+    """It is exact, but for a thousandth of each variance, if the inputs have few causes."""
     rng = np.random.default_rng(0)
-    whitening = speedups.Whitening(rng.normal(3, 2, (50, width)), floor=0.1)
-    move, gradient = rng.normal(size=(2, 4, 1 + width))
-    by_theta = np.sum(gradient * whitening.step(move))
-    assert np.sum(whitening.slope(gradient) * move) == pytest.approx(by_theta)
+    a = rng.normal(3, 2, (m, causes)) @ rng.normal(size=(causes, width))
+    mean, gradient = a.mean(axis=0), rng.normal(size=(4, 1 + width))
+    moments = np.outer(np.r_[1, mean], np.r_[1, mean]) / speedups.BIAS_STEP
+    moments[1:, 1:] += np.cov(a.T, bias=True) + np.diag(0.1 + a.var(axis=0) / 1000)
+    assert_allclose(speedups.Whitening(a, 0.1).step(gradient) @ moments, gradient, atol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
+def test_the_bottom_of_an_unscaled_table_is_found_and_is_no_stall(load, dtype):
+    X, y = load(return_X_y=True)
+    X, y = X[y < 2], y[y < 2]
+    result = nn.train(X.astype(dtype), y, hidden=())
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(X, y)
+    lowest = nn.cost([np.c_[model.intercept_, model.coef_]], X, y, lam=1)
+    assert result.cost == pytest.approx(lowest, abs=1e-5)
+    assert result.reason.startswith("Converged")
 
 
 def test_whitening_saves_evaluations(digits):
