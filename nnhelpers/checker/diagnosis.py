@@ -145,11 +145,6 @@ def retried(task: Exercise, learner: Learner, first: Report) -> Report | None:
     most = QUICK if first.trouble.kind in ("shape", "nan") else MOST  # one long search only
     for retry in task.retries(task, learner, first.trouble):
         cases, depth = retry.cases or task.cases(), min(most, retry.most) * learner.thorough
-        if retry.note:
-            report = examine(task, learner, cases, depth)
-            if report.trouble and not report.trouble.unusual:
-                continue
-            return Report(report.findings, [*report.notes, retry.note])
         report = attempt(task, learner, Search(task.steps, usual(cases), depth), retry.wrap)
         named = [f for f in report.findings if f.mistake and f.kind == "value"]
         if retry.finding and report.explained:

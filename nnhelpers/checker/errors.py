@@ -39,6 +39,10 @@ REMOVED = {  # names that old tutorials use, and what took their place
     ".as_matrix": "`.to_numpy()`",
     ".ix": "`.iloc`",
 }
+KEYWORDS = {  # the same for keyword arguments, by the error that they now raise
+    "keyword argument 'sparse'": ("OneHotEncoder(sparse=...)", "`sparse_output=...`"),
+    r"reshape\(\) got .* '(a|newshape)'": ("reshape(a=, newshape=)", "`np.reshape(array, shape)`"),
+}
 
 
 def explain(error: BaseException, function: Callable, parameters: list[str]) -> Finding:
@@ -119,9 +123,7 @@ def removed_call(error: BaseException) -> tuple[str, str] | None:
         missing = re.match(r"module 'numpy' has no attribute '(\w+)|`np\.(\w+)", str(error))
         name = f"np.{missing[1] or missing[2]}" if missing else f".{error.name}"
         return (name, REMOVED[name]) if name in REMOVED else None
-    if "unexpected keyword argument 'sparse'" in str(error):
-        return "OneHotEncoder(sparse=...)", "`sparse_output=...`"
-    return None
+    return next((call for words, call in KEYWORDS.items() if re.search(words, str(error))), None)
 
 
 def arrays_on(line: str, frame: FrameType) -> dict[str, Any]:

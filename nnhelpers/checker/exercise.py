@@ -70,14 +70,13 @@ class Reading:
 class Retry:
     """Another way to run a function that gives no usable numbers. That it then works is a clue.
 
-    It proves `finding`, or lets the mistakes in `reveals` be seen, or is merely worth a `note`.
+    It proves `finding`, or lets the mistakes in `reveals` be seen.
     """
 
     wrap: Callable[[Callable], Callable] = lambda function: function
     cases: list[Case] | None = None
     finding: Finding | None = None
     reveals: tuple[str, ...] = ()
-    note: str = ""
     most: int = 4  # mistakes to look for at once; fewer, if the cases are large
 
 

@@ -25,11 +25,14 @@ PRODUCT = "Python reads `{}` as a call. It needs a `*` wherever mathematics leav
 POWER = "`{}` is not a power in NumPy. e to the power x is `np.exp(x)`, and the rest use `**`."
 AXIS = "`{}` takes in the whole array. It needs an `axis`."
 COUNT = "`{}` is never set. Count the examples first, with `len`."
+ONE_NUMBER = "NumPy no longer lets `{}` turn an array into a number. Use the array's `.item()`."
+RAGGED = "NumPy no longer lets `{}` hold arrays of different shapes. Keep them in a plain list."
 EARLY_RETURN = (
     "This `return` is inside the loop, so the loop stops after its first round. Line it up with "
     "the `for`, and do the same for anything else that belongs after the loop."
 )
 MISTAKES = {ROW: "row-for-batch", PRODUCT: "product-as-call"}
+MISTAKES |= {ONE_NUMBER: "removed-call", RAGGED: "removed-call"}
 
 
 class Edit(NamedTuple):
@@ -60,6 +63,10 @@ def edits(node: ast.AST, function: FunctionType) -> Iterator[tuple[str, str]]:
         case ast.Call(ast.Attribute(_, "sum" | "mean" | "max" | "argmax"), keywords=[]):
             comma = ", " if node.args else ""
             yield from ((f"{ast.unparse(node)[:-1]}{comma}axis={i})", AXIS) for i in (1, 0))
+        case ast.Call(ast.Name("float"), [array]):
+            yield f"np.asarray({ast.unparse(array)}).item()", ONE_NUMBER
+        case ast.Call(ast.Attribute(_, "array" | "asarray"), [ast.List() | ast.Tuple() as items]):
+            yield ast.unparse(items), RAGGED
         case ast.Call(left, [right]) if not is_function(left, function):
             yield " * ".join(bracketed(left, right)), PRODUCT
         case ast.Subscript(value, index, ast.Load()):

@@ -88,9 +88,8 @@ def _check_codes(path: Path, names: list[str], wanted: Container[str]) -> None:
             flags, at = tag.unpack_from(head, 16)[0], 24
             for _ in "shape", "name":
                 code, length = tag.unpack_from(head, at)
-                at += (
-                    8 if code >> 16 else 8 + 8 * math.ceil(length / 8)
-                )  # a short one is in its tag
+                short = code >> 16  # if so, the field lies within its tag
+                at += 8 if short else 8 + 8 * math.ceil(length / 8)
             plain = 6 <= flags & 0xFF <= 15 and not flags & 0x800  # a class of numbers, not complex
             if not plain or tag.unpack_from(head, at)[0] & 0xFFFF not in MAT_NUMBERS:
                 raise ValueError(f"{name} is not a full matrix of real numbers")

@@ -1,5 +1,6 @@
 """Code for the classic course is checked as people really write it."""
 
+import numpy as np
 import pytest
 from attempts import RIGHT, define, edited
 
@@ -139,6 +140,29 @@ def test_labels_are_tried_as_the_file_gives_them():
 def test_a_removed_call_is_reported_with_its_replacement(call, words):
     verdict = check({"np.ones(m), X]": f"np.ones(m), {call}]"})
     assert verdict.mistakes == {"removed-call"} and words in said(verdict)
+
+
+@pytest.mark.parametrize(
+    ("result", "words"),
+    [
+        ("float(np.full((1, 1), J)), D1, D2", "`.item()`"),
+        ("J, np.array([D1, D2])", "plain list"),
+        ("J, np.reshape(a=D1, newshape=D1.shape), D2", "np.reshape(array, shape)"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_what_only_an_old_numpy_allows_is_named_once_it_fails(result, words):
+    try:
+        eval(result, {"np": np, "J": 1.0, "D1": np.eye(2), "D2": np.eye(3)})
+    except (TypeError, ValueError):
+        verdict = check({RESULT: result})
+        assert verdict.mistakes == {"removed-call"} and words in said(verdict)
+    else:
+        assert check({RESULT: result})
+
+
+def test_item_is_not_advised_for_an_array_of_many_numbers():
+    assert not check({RESULT: "float(h), D1, D2"}).mistakes
 
 
 def test_the_untouched_template_is_not_attempted():
