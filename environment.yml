@@ -8,7 +8,6 @@ dependencies:
   - ipywidgets>=8.1.2
   - jupyterlab>=4.2
   - matplotlib-base>=3.10.7  # matplotlib itself would bring Qt
-  - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.4
   - psutil>=5.9
@@ -16,6 +15,7 @@ dependencies:
   - threadpoolctl>=3.5
   # For the tests
   - autograd>=1.7
+  - nbformat>=5.10
   - nbval>=0.11
   - pandas>=2.2.2
   - pytest>=8.3
