@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import matplotlib
@@ -13,6 +14,9 @@ from nnhelpers.readers.notebooks import code, exercises, statements
 
 matplotlib.use("Agg")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for workers and kernels, which share the cores
+# Containers often set this. Each of some eighty processes would then compile its libraries again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture(scope="session")

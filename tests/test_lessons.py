@@ -4,19 +4,24 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from unittest.mock import Mock
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+from refresh import refresh
+from replay import EXERCISE, memory
 
 from nnhelpers.exercises import EXERCISES
 
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-# An exercise's cell defines one function, and ends by checking it.
-EXERCISE = re.compile(r"\Adef (\w+)\(.*\nnn\.check\(\1\)\Z", re.DOTALL)
+EXPORTER = HTMLExporter()
 
 
 def read(path):
@@ -53,7 +58,7 @@ def test_stored_outputs_read_well_without_a_kernel(path):
         assert not re.search(r" at 0x|<Figure|<Axes|np\.(float|int)64\(", text(cell))
         if "nnhelpers.demos" in cell.source and cell.outputs:
             assert "image/png" in cell.outputs[-1].data
-    page, _ = HTMLExporter().from_notebook_node(notebook)
+    page, _ = EXPORTER.from_notebook_node(notebook)
     pictures = [
         o for c in code_cells(notebook) for o in c.outputs if "image/png" in o.get("data", {})
     ]
@@ -77,67 +82,94 @@ def test_the_lesson_is_a_deck_with_notes_and_sound_links(path):
 @each_lesson
 def test_each_exercise_is_in_its_lesson_and_no_name_of_the_learner_s_is_rebound(path):
     cells = code_cells(read(path))
-    names = {match[1] for cell in cells if (match := EXERCISE.match(cell.source))}
+    stubs = {match[1]: cell for cell in cells if (match := EXERCISE.match(cell.source))}
+    assert all("not attempted yet" in text(cell).lower() for cell in stubs.values())
+    names = set(stubs)
     assert names >= {name for name, task in EXERCISES.items() if task.lesson == int(path.name[:2])}
     for cell in cells:
         assert "nn.use(" not in cell.source
         assert not names & set(re.findall(r"^(\w+) =", cell.source, re.MULTILINE))
 
 
-def as_narrow_as_passes(task):
-    """Return the solution, tied to one hidden layer if the checker would pass that."""
-    cases = task.cases()
-    if "thetas" not in task.parameters or not cases or any(len(c["thetas"]) != 2 for c in cases):
-        return task.solution_source
-    return re.sub(
-        r'(""".*?"""\n)', r"\1    _, _ = thetas\n", task.solution_source, count=1, flags=re.S
-    )
+def write(path, *sources, prints=None):
+    """Save a notebook of code cells, with the output of the cells that print."""
+    cells = [new_code_cell(source, execution_count=i + 1) for i, source in enumerate(sources)]
+    for i, output in (prints or {}).items():
+        cells[i].outputs = [new_output("stream", text=output)]
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
 
 
-@each_lesson
-def test_the_lesson_with_its_solutions_filled_in(path, tmp_path):
-    """Paste each shown solution, run all, then run again backwards, as a browsing learner might."""
-    notebook = read(path)
-    cells = notebook.cells = code_cells(notebook)
-    exercises = {m[1]: cell for cell in cells if (m := EXERCISE.match(cell.source))}
-    for name, cell in exercises.items():
-        assert "not attempted yet" in text(cell).lower()
-        cell.source = f"{as_narrow_as_passes(EXERCISES[name])}\n\nassert nn.check({name}).passed"
-    again = [nbformat.v4.new_code_cell(cell.source) for cell in cells]
-    notebook.cells = [*cells, *reversed(again)]
-    where = {"metadata": {"path": tmp_path}}
-    NotebookClient(
-        notebook, kernel_name="python3", coalesce_streams=True, resources=where
-    ).execute()
-    for first, second in zip(cells, again, strict=True):
-        assert all(output.get("name") != "stderr" for output in first.outputs), text(first)
-        assert without_timings(text(first)) == without_timings(text(second)), first.source
-        assert "because yours" not in text(first)
+def test_a_changed_number_a_rebound_name_and_a_fault_behind_a_stub_all_fail(tmp_path):
+    write(tmp_path / "changed.ipynb", "print(6.93)", prints={0: "6.94\n"})
+    slow = "sum(range(10**7))\nprint(rate)"
+    write(tmp_path / "rebound.ipynb", "rate = 1", slow, "rate = 2", prints={1: "1\n"})
+    stub = "def sigmoid(z): ...\nnn.check(sigmoid)"
+    imports = "import numpy as np, nnhelpers as nn"
+    path = write(tmp_path / "stub.ipynb", imports, stub, "sum(range(10**7))\nassert not sigmoid(0)")
+    refresh(path)
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-n", "0", tmp_path]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert re.search(r"\b3 failed, 7 passed", said), said
+    for words in "6.94", "prints something else when run again", "assert not sigmoid(0)":
+        assert words in said
 
 
-def without_timings(output):
-    (pattern,) = re.findall("regex: (.*)", (ROOT / "tests/timings.cfg").read_text())
-    return re.sub(pattern, "", output)
+@pytest.mark.parametrize(
+    ("later", "recalled"),
+    [
+        ("other = t = 1", True),
+        ("X = X.copy()", True),
+        ("del total", True),
+        ("X = X + 1", False),
+        ("X[2] = 7", False),
+        ("X = X.reshape(1, 3)", False),
+        ("rate = 3", False),
+        ("def scale(x): return x * rate + 1", False),
+        ("def sigmoid(z): return z", False),
+        ("total.append(1)", False),
+        ("options['rng'].random()", False),
+        ("np.set_printoptions(precision=2)", False),
+        ("np.random.random()", False),
+        ("tools.step = 2", False),
+    ],
+)
+def test_a_slow_cell_is_spared_only_if_all_that_it_reads_is_the_same(monkeypatch, later, recalled):
+    monkeypatch.setattr(memory, "SLOW", 0)
+    tools = ModuleType("tools")
+    tools.step = 1
+    shell = SimpleNamespace(user_ns={"__name__": "__main__", "tools": tools}, events=Mock())
+    kept = memory.Memory(shell)
 
+    def run(source):
+        kept.before(cell := SimpleNamespace(raw_cell=source))
+        exec(source, shell.user_ns)
+        kept.after(SimpleNamespace(info=cell, success=True))
 
-def test_a_changed_number_fails(tmp_path):
-    notebook = read(ROOT / "notebooks/02_cost.ipynb")
-    output = next(o for c in code_cells(notebook) for o in c.outputs if "6.93" in o.get("text", ""))
-    output.text = output.text.replace("6.93", "6.94")
-    nbformat.write(notebook, tmp_path / "changed.ipynb")
-    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-n", "0"]
-    command.append(tmp_path / "changed.ipynb")
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert re.search(r"\b1 failed, \d+ passed", result.stdout), result.stdout
+    cell = "total = [scale(X), options, tools.step]\nfor t in X: t < 0 and best.sigmoid(t)"
+    with np.printoptions():
+        run(
+            "import numpy as np\nX, rate, options = np.ones(3), 2, {'rng': np.random.default_rng()}"
+        )
+        run("def scale(x): return x * rate")
+        run(cell)
+        run(later)
+        assert kept.recall(cell) == (3 if recalled else 0)
+    assert "total" in shell.user_ns
 
 
 def test_refreshing_twice_changes_nothing(tmp_path):
-    copy, versions = tmp_path / "copy.ipynb", []
-    copy.write_bytes((ROOT / "notebooks/01_feedforward.ipynb").read_bytes())
-    for _ in range(2):
-        subprocess.run([sys.executable, ROOT / "tools/refresh.py", copy], check=True)
-        versions.append(copy.read_bytes())
-    assert versions[0] == versions[1]
+    path = write(
+        tmp_path / "01_feedforward.ipynb",
+        "import nnhelpers as nn\nbest = nn.Answers(globals())\nnn.figure('Empty axes')[0]",
+        "def sigmoid(z): ...\nnn.check(sigmoid)",
+        "for z in 0, 1: print(best.sigmoid(z), flush=True)",
+        "from nnhelpers.demos.activations import Activations\nActivations()",
+    )
+    subprocess.run([sys.executable, ROOT / "tools/refresh.py", path], check=True)
+    once = path.read_bytes()
+    refresh(path)
+    assert path.read_bytes() == once and once.count(b'"image/png": "') == 2
 
 
 def test_a_first_edition_copy_runs_before_it_is_updated(tmp_path):
