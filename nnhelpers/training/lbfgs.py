@@ -58,20 +58,20 @@ def line_search(
 ) -> tuple[np.ndarray, float, np.ndarray] | None:
     """Return a clearly lower point along this line, with its cost and gradient, if there is one.
 
-    It doubles or bisects the distance until Wolfe's two conditions hold.
+    It goes further while the ground stays steep, and backs away if the cost falls too little:
+    Wolfe's two conditions.
     """
-    found, distance, too_short, too_long = None, 1.0, 0.0, np.inf
-    negligible = NEGLIGIBLE * max(abs(J), 1)
+    found, distance, negligible = None, 1.0, NEGLIGIBLE * max(abs(J), 1)
     for _ in range(TRIALS):
-        if not -slope * (too_long - too_short) > negligible:  # nothing is left to gain
-            break
         point = x + distance * direction
         cost, gradient = f(point)
-        if cost > J + 1e-4 * distance * slope:  # it fell too little, or rose
-            too_long = distance
-        else:
-            found, too_short = (point, cost, gradient), distance
-            if gradient @ direction >= 0.9 * slope:  # the ground has begun to level out
+        if cost <= J + 1e-4 * distance * slope:
+            found = point, cost, gradient
+            if distance < 1 or gradient @ direction >= 0.9 * slope:
                 break
-        distance = min(2 * distance, (too_short + too_long) / 2)
+            distance *= 2
+        elif found or -slope * distance < negligible:
+            break
+        else:
+            distance *= min(max(distance, 0.1), 0.5)  # gently at first
     return found if found and J - found[1] > negligible else None
