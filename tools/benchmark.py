@@ -9,6 +9,7 @@ import io
 import os
 import pkgutil
 import platform
+import runpy
 import subprocess
 import sys
 import time
@@ -208,6 +209,9 @@ def waits(mnist: Path | None) -> None:
         times = {n: seconds(partial(nn.check, answer(n), n), 3) for n in names}
         worst = max(times, key=times.__getitem__)
         row(f"Slowest `check`, answer {kind} (`{worst}`)", f"{1000 * times[worst]:.0f}")
+    with TemporaryDirectory() as folder:
+        taken = seconds(partial(nn.check, wrong_among_right_helpers(Path(folder))), 3)
+    row("`check`, a wrong `cost_and_gradient` whose helpers pass", f"{1000 * taken:.0f}")
 
     for module in pkgutil.iter_modules(demos.__path__):
         importlib.import_module(f"nnhelpers.demos.{module.name}")
@@ -241,6 +245,14 @@ def unnameable(name: str) -> Callable:
 
     right = solution(name)
     return lambda *arguments, **named: spoil(right(*arguments, **named))
+
+
+def wrong_among_right_helpers(folder: Path) -> Callable:
+    """Solve lesson 04 but for one factor, in a file, where the checker can read its lines."""
+    names = "sigmoid_gradient", "output_error", "hidden_error", "cost_and_gradient"
+    source = "\n\n".join(EXERCISES[name].solution_source for name in names)
+    (folder / "answers.py").write_text(source.replace("error2.T @ X", "1.37 * error2.T @ X"))
+    return runpy.run_path(str(folder / "answers.py"), vars(nn.network))["cost_and_gradient"]
 
 
 def python(*arguments: Any) -> None:
