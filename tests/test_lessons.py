@@ -50,6 +50,7 @@ def test_stored_outputs_read_well_without_a_kernel(path):
     assert path.stat().st_size < 1.5e6
     notebook = read(path)
     assert "widgets" not in notebook.metadata
+    assert not re.search(r"Pictures of \d+ digits", str(notebook))  # plot_digits' default alt text
     for cell in code_cells(notebook):
         for output in cell.outputs:
             assert output.output_type != "error"

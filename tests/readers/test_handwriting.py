@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import io
 import struct
 import zlib
@@ -34,9 +35,14 @@ def read(files):
     return nn.predict(THETAS, np.array([nn.read_handwriting(file) for file in files]))
 
 
+@functools.cache
+def plain_row():
+    return nn.read_handwriting(saved(PLAIN))
+
+
 def likeness(file):
     """Return how well the picture's input row correlates with that of the plain 5."""
-    return np.corrcoef(nn.read_handwriting(file), nn.read_handwriting(saved(PLAIN)))[0, 1]
+    return np.corrcoef(nn.read_handwriting(file), plain_row())[0, 1]
 
 
 def ruled(pixels, rng):

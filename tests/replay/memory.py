@@ -42,6 +42,8 @@ class Fingerprint(pickle.Pickler):
             elif "<" not in value.__code__.co_qualname:
                 return NotImplemented  # a library's function is known by its name
             enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
+            # A wrapper may hold the lesson's globals, for a function whose names are followed.
+            enclosed = [x for x in enclosed if not (type(x) is dict and "__builtins__" in x)]
             parts = value.__code__, value.__defaults__, value.__kwdefaults__, enclosed, vars(value)
         elif kind is CodeType:
             parts = value.co_code, value.co_consts, value.co_names, value.co_varnames
@@ -56,7 +58,7 @@ class Fingerprint(pickle.Pickler):
             raise TypeError("Figures and widgets are too large to compare.")
         else:
             return NotImplemented
-        return tuple, (parts,)
+        return list, (), None, iter([parts])  # in this form, parts may lead back to the value
 
 
 def read_and_set(code):
