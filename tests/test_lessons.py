@@ -104,7 +104,7 @@ def write(path, *sources, prints=None):
 def test_a_changed_number_a_rebound_name_and_a_fault_behind_a_stub_all_fail(tmp_path):
     write(tmp_path / "changed.ipynb", "print(6.93)", prints={0: "6.94\n"})
     slow = "sum(range(10**7))\nprint(rate)"
-    write(tmp_path / "rebound.ipynb", "rate = 1", slow, "rate = 2", prints={1: "1\n"})
+    write(tmp_path / "rebound.ipynb", "%precision 3\nrate = 1", slow, "rate = 2", prints={1: "1\n"})
     stub = "def sigmoid(z): ...\nnn.check(sigmoid)"
     imports = "import numpy as np, nnhelpers as nn"
     path = write(tmp_path / "stub.ipynb", imports, stub, "sum(range(10**7))\nassert not sigmoid(0)")

@@ -11,11 +11,13 @@ import random
 import sys
 import time
 import zlib
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
 import numpy as np
+from IPython.core.inputtransformer2 import TransformerManager
 
 SLOW = 0.05  # seconds of processor time. A quicker cell is always run
 GLOBAL_READS = "LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME"
@@ -76,6 +78,11 @@ def read_and_set(code):
     return read, assigned
 
 
+@cache
+def compiled(source):
+    return compile(TransformerManager().transform_cell(source), "cell", "exec")  # magics too
+
+
 def settings():
     """Return what, apart from its variables, decides the numbers that a cell prints."""
     state = np.random.get_state()  # noqa: NPY002
@@ -98,7 +105,7 @@ class Memory:
 
     def inputs(self, source, names):
         """Return checksums of the names that a cell reads, itself or through its functions."""
-        found, waiting = {}, read_and_set(compile(source, "cell", "exec"))[0]
+        found, waiting = {}, read_and_set(compiled(source))[0]
         while waiting := waiting - found.keys():
             name = waiting.pop()
             fingerprint = Fingerprint(names.get(name, "not set"))
@@ -124,11 +131,11 @@ class Memory:
         elif result.success and not self.files and None not in self.read.values():
             if self.inputs(source, self.earlier) != self.read:
                 return  # it changed a value in place, which cannot be put back
-            assigned = read_and_set(compile(source, "cell", "exec"))[1]
+            assigned = read_and_set(compiled(source))[1]
             made = {
                 name: value
                 for name, value in self.names.items()
-                if name in assigned or value is not self.earlier.get(name) and name[0] != "_"
+                if name in assigned or (value is not self.earlier.get(name) and name[0] != "_")
             }
             checksums = [Fingerprint(value).checksum for value in made.values()]
             run = Run(self.count, self.read, made, checksums)
