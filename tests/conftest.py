@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -14,9 +15,13 @@ from nnhelpers.readers.notebooks import code, exercises, statements
 
 matplotlib.use("Agg")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for workers and kernels, which share the cores
-# Containers often set this. Each of some eighty processes would then compile its libraries again.
+# Containers often set this. Every kernel and subprocess would then compile its libraries again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage walks every module and test
 
 
 @pytest.fixture(scope="session")
