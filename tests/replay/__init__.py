@@ -2,9 +2,10 @@
 
 It runs the cells again backwards, as a browsing learner might. Then it starts afresh in an empty
 folder, pastes in the solutions, and runs the cells forwards and backwards. memory.py spares it the
-slow cells whose inputs it has seen before.
+slow cells whose inputs it has seen before, unless EVERY_CELL is set, as it is in CI.
 """
 
+import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 HERE = Path(__file__).parent
+EVERY_CELL = bool(os.environ.get("EVERY_CELL"))
 # An exercise's cell defines one function, and ends by checking it.
 EXERCISE = re.compile(r"\Adef (\w+)\(.*\nnn\.check\(\1\)\Z", re.DOTALL)
 (TIMING,) = re.findall("regex: (.*)", (HERE.parent / "timings.cfg").read_text())
@@ -27,7 +29,7 @@ def pytest_make_collect_report(collector):
 
 
 def pytest_runtest_call(item):
-    if item.path.suffix == ".ipynb" and not hasattr(item.parent, "remembers"):
+    if item.path.suffix == ".ipynb" and not EVERY_CELL and not hasattr(item.parent, "remembers"):
         code = (HERE / "memory.py").read_text("utf-8") + "install(shell)"
         ask(item.parent.kernel.kc, f"exec({code!r}, dict(shell=get_ipython(), __name__='memory'))")
         item.parent.remembers = True
@@ -88,7 +90,9 @@ class Replay(pytest.Item):
             assert self.run(source) == text, f"This prints something else when run again:\n{source}"
 
     def run(self, source):
-        number = int(ask(self.kernel, f"get_ipython().memory.recall({source!r})"))
+        number = not EVERY_CELL and int(
+            ask(self.kernel, f"get_ipython().memory.recall({source!r})")
+        )
         return self.texts[number - 1] if number else self.execute(source)
 
     def execute(self, source):
