@@ -68,7 +68,7 @@ def rule_and_fit(thetas: list[np.ndarray], points: np.ndarray, labels: np.ndarra
 
 def mistakes(thetas: list[np.ndarray], sets: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
     """Cross the points that the network gets wrong, in each named pair of points and labels."""
-    alt = "The network's mistakes on new points crowd into the arms and holes of its boundary"
+    alt = "The network's mistakes on new points crowd into the arms and inlets of its boundary"
     fig, axes = figure(alt, 1, len(sets), size=(5.4, 2.4), squeeze=False)
     for ax, (name, (points, labels)) in zip(axes[0], sets.items(), strict=True):
         wrong = predict(thetas, points) != labels
