@@ -73,7 +73,9 @@ def test_the_lesson_is_a_deck_with_notes_and_sound_links(path):
     assert kinds[0] == "slide"
     assert "notes" in kinds
     for cell, kind in zip(cells, kinds, strict=True):
-        assert cell.cell_type == "markdown" or kind not in ("notes", "skip")
+        if cell.cell_type == "code":  # only set-up, which shows nothing, may stay off the slides
+            assert kind != "notes"
+            assert kind != "skip" or not cell.outputs
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     links = set(re.findall(r"\]\(([\w./-]+\.(?:ipynb|md))", prose))
     assert links <= {lesson.name for lesson in LESSONS}
