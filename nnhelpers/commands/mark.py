@@ -6,7 +6,7 @@ import io
 import os
 import sys
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from .update import BACKUPS
 
 SECONDS = 10  # of processor time for one exercise
 ENDINGS = ".ipynb", ".ipynb.txt", ".ipynb.json"  # browsers add the last two
-NOT_NOTEBOOKS = ".zip", ".7z", ".rar", ".tar", ".tgz", ".gz", ".pdf", ".html", ".docx", ".py"
+LITTER = "._", ".DS_Store"  # which macOS leaves in folders and archives
 Marks = dict[str, Mark]
 
 
@@ -35,15 +35,13 @@ def run(arguments: argparse.Namespace) -> None:
     table = arguments.csv and Path(arguments.csv).expanduser()
     if table and not (table.suffix.lower() == ".csv" and table.parent.is_dir()):
         sys.exit(f"--csv needs a name such as marks.csv, in a folder that exists: not {table}.")
-    files = {}
-    for label, path in hand_ins(folder).items():
-        if path.name.lower().endswith(ENDINGS):
-            files[label] = path
-        elif path.suffix.lower() in NOT_NOTEBOOKS:  # which people hand in all the same
-            print(f"{label} is not marked: it is not a notebook. If it holds one, unpack it.")
+    ours = table and table.resolve()  # which may be there from the last run
+    everything = {name: path for name, path in hand_ins(folder).items() if path != ours}
+    files = {label: path for label, path in everything.items() if is_notebook(path)}
+    results = {label: {"": Mark("not a notebook")} for label in everything}
+    name_others([label for label in everything if label not in files])
     if not files:
         sys.exit(f"There are no notebooks under {folder}.")
-    results: dict[str, Marks] = {}
     blank = []
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         for i, (label, (lesson, found)) in enumerate(
@@ -72,8 +70,28 @@ def hand_ins(folder: Path) -> dict[str, Path]:
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if name[0] != "." and name != BACKUPS)
-        paths += [Path(parent, name) for name in files if not name.startswith("._")]
+        paths += [Path(parent, name) for name in files if not name.startswith(LITTER)]
     return dict(sorted((printable(path.relative_to(folder).as_posix()), path) for path in paths))
+
+
+def is_notebook(path: Path) -> bool:
+    """Say whether it is named as one, however damaged, or reads as one, whatever its name."""
+    try:
+        return path.name.lower().endswith(ENDINGS) or bool(read_notebook(path))
+    except (OSError, ValueError):
+        return False
+
+
+def name_others(labels: list[str]) -> None:
+    """Give each ending a line, so that a hundred photos do not hide one archive."""
+    endings = defaultdict(list)
+    for label in labels:
+        endings[Path(label).suffix.lower()].append(label)
+    if labels:
+        print("Not notebooks, so not marked. If an archive holds one, unpack it.")
+    for alike in endings.values():
+        more = f" and {len(alike) - 5} more" if len(alike) > 5 else ""
+        print(f"      {', '.join(alike[:5])}{more}")
 
 
 def printable(name: str) -> str:
@@ -92,15 +110,17 @@ def mark(path: Path) -> tuple[str, Marks]:
     except (OSError, ValueError) as error:
         return f"unreadable, because {error}", {"": Mark("unreadable")}
     source, program = edition(notebook), statements(code(notebook))
+    defined = {statement.defines for statement in program}
     if source and source.lesson in lessons():
         lesson = source.lesson
     else:  # the answers alone, pasted into a new notebook
-        defined = {statement.defines for statement in program}
         lesson = max(lessons(), key=lambda name: len(defined.intersection(tasks(name))))
         if defined.isdisjoint(tasks(lesson)):
             return "not a lesson", {"": Mark("not a lesson")}
-    found = marks(tasks(lesson), program, own_cells(notebook, source), path.parent, SECONDS)
-    return f"lesson {lesson[:2]}", found
+    joined = [name for name in lessons() if name == lesson or defined.issuperset(tasks(name))]
+    names = [task for name in joined for task in tasks(name)]
+    found = marks(names, program, own_cells(notebook, source), path.parent, SECONDS)
+    return " and ".join(f"lesson {name[:2]}" for name in joined), found
 
 
 def score(lesson: str, found: Marks) -> str:

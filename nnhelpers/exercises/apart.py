@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -39,10 +40,11 @@ def marks(
 ) -> dict[str, Mark]:
     """Mark the answers in these cells. Each gets `seconds` of processor time, and the folder's
     modules. One that has to be stopped is left out, so that those that call it can still pass."""
-    answers = {s.defines for s in needed({*names}, program) if s.cell in cells} & EXERCISES.keys()
-    order = sorted(answers, key=lambda name: (len(needed({name}, program)), name))  # helpers first
+    direct = _without_best(program, cells)
+    answers = {s.defines for s in needed({*names}, direct) if s.cell in cells} & EXERCISES.keys()
+    order = sorted(answers, key=lambda name: (len(needed({name}, direct)), name))  # helpers first
     done: dict[str, Mark] = {}
-    while jobs := {name: attempts(name, program, cells) for name in order if name not in done}:
+    while jobs := {name: _programs(name, program, cells) for name in order if name not in done}:
         finished, trouble = _supervise(jobs, folder, seconds)
         done |= zip(jobs, finished, strict=False)
         # A crash may be the doing of an earlier answer, so the suspect first gets a fresh process.
@@ -51,6 +53,24 @@ def marks(
             done[name] = Mark(trouble)
             program = [s for s in program if s.defines != name]
     return {name: done.get(name, Mark("not attempted yet")) for name in names}
+
+
+def _programs(name: str, program: list[Statement], cells: set[int]) -> list[list[str]]:
+    """Alone, an answer's `best.helper` is the package's, so try it with the learner's too."""
+    written, direct = (attempts(name, p, cells) for p in (program, _without_best(program, cells)))
+    return written + [sources for sources in direct if sources not in written]
+
+
+def _without_best(program: list[Statement], cells: set[int]) -> list[Statement]:
+    """Turn `best.helper` into `helper`, wherever that is another of the learner's answers."""
+    own = {s.defines for s in program if s.cell in cells and not s.stub}
+    direct = []
+    for s in program:
+        for name in own.intersection(re.findall(r"\bbest\.(\w+)", s.source)) - {s.defines}:
+            source = re.sub(rf"\bbest\.{name}\b", name, s.source)
+            s = s._replace(source=source, uses={name, *s.uses})
+        direct.append(s)
+    return direct
 
 
 def _supervise(jobs: dict, folder: Path, seconds: float) -> tuple[list[Mark], str]:

@@ -1,6 +1,7 @@
 """`nnhelpers mark`."""
 
 import csv
+import json
 import shutil
 
 import pytest
@@ -27,7 +28,8 @@ def statuses(path):
 
 @pytest.mark.parametrize("lesson", lessons())
 def test_a_blank_lesson_scores_nothing_and_its_solutions_score_everything(hand_in, lesson):
-    assert "passed" not in statuses(hand_in("blank.ipynb", lesson)).values()
+    label, blank = mark.mark(hand_in("blank.ipynb", lesson))
+    assert label == f"lesson {lesson[:2]}" and all(m.status != "passed" for m in blank.values())
     answers = {name: EXERCISES[name].solution_source for name in mark.tasks(lesson)}
     assert answers
     assert statuses(hand_in("a.ipynb", lesson, **answers)) == dict.fromkeys(answers, "passed")
@@ -103,6 +105,55 @@ def test_to_compare_with_the_package_is_not_to_borrow(hand_in, ending, status):
     assert statuses(path) == {"sigmoid_gradient": status}
 
 
+@pytest.mark.parametrize(
+    "deep, status",
+    [
+        (EXERCISES["deep_cost_and_gradient"].solution_source, "passed"),
+        ("def deep_cost_and_gradient(*a): return nn.cost_and_gradient(*a)", "borrowed"),
+        ("def deep_cost_and_gradient(thetas, X, y, lam=0): return 0, thetas", "borrowed"),
+        ("def deep_cost_and_gradient(thetas, X, y, lam=0): ...", "borrowed"),
+    ],
+    ids=["right", "borrowed", "wrong", "blank"],
+)
+def test_an_answer_reached_through_best_is_the_learners_own_if_it_passes(hand_in, deep, status):
+    shallow = "def cost_and_gradient(t, X, y, lam=0): "
+    shallow += "return best.deep_cost_and_gradient(t, X, y, lam)"
+    path = hand_in("a.ipynb", "04", cost_and_gradient=shallow, deep_cost_and_gradient=deep)
+    assert statuses(path)["cost_and_gradient"] == status
+
+
+def test_lessons_joined_into_one_file_are_all_marked(hand_in):
+    unroll = EXERCISES["unroll"].solution_source
+    first, second = hand_in("a.ipynb", "04", **RIGHT), hand_in("b.ipynb", "05", unroll=unroll)
+    assert mark.mark(hand_in("c.ipynb", "04", unroll))[0] == "lesson 04"
+    joined = json.loads(first.read_bytes())
+    joined["cells"] += json.loads(second.read_bytes())["cells"]
+    first.write_text(json.dumps(joined))
+    assert statuses(first) == dict.fromkeys([*RIGHT, "unroll"], "passed")
+
+
+def test_no_lesson_answers_another_that_it_is_joined_to(tmp_path):
+    cells = [cell for lesson in lessons().values() for cell in lesson["cells"]]
+    (tmp_path / "all.ipynb").write_text(json.dumps({"cells": cells}))
+    found = mark.mark(tmp_path / "all.ipynb")[1]
+    assert {*found} == {name for lesson in lessons() for name in mark.tasks(lesson)}
+    assert [name for name in found if found[name].status == "passed"] == []
+
+
+def test_whatever_is_handed_in_has_a_row(hand_in, tmp_path, capsys):
+    hand_in("ann/homework", "04", output_error=RIGHT["output_error"])
+    others = [*(f"{i}.jpg" for i in range(9)), "late.zip", "printed.PDF"]
+    for name in *others, ".DS_Store":
+        (tmp_path / name).write_bytes(b"\xff\xd8")
+    for _ in range(2):  # the table is no hand-in
+        main(["mark", str(tmp_path), "--csv", str(tmp_path / "marks.csv")])
+    said = capsys.readouterr().out
+    assert "4.jpg and 4 more\n      late.zip\n      printed.PDF\n[1/1] ann/homework: lesson" in said
+    rows = [*csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())]
+    assert [row[0] for row in rows if row[2] == "not a notebook"] == others
+    assert ["ann/homework", "output_error", "passed", ""] in rows
+
+
 def test_a_later_use_of_a_helpers_name_does_not_spoil_an_answer(hand_in):
     answer = "g = nn.sigmoid\n" + SLOPE + "return g(z) * (1 - g(z))"
     path = hand_in("a.ipynb", "04", "for g in [1, 2]: print(g)", sigmoid_gradient=answer)
@@ -149,8 +200,6 @@ def test_a_class(hand_in, first_edition, tmp_path, capsys):
     for ignored in ".ipynb_checkpoints/a.ipynb", "before-update/1/a.ipynb", "__MACOSX/._a.ipynb":
         hand_in(ignored, "04")
     (tmp_path / "broken.ipynb").write_text("{")
-    (tmp_path / "late.zip").touch()
-    (tmp_path / "printed.PDF").touch()
     for name, source in ("other", "1"), ("pasted", RIGHT["output_error"]):
         cell = f'{{"cell_type": "code", "source": {source!r}}}'.replace("'", '"')
         (tmp_path / f"{name}.ipynb").write_text(f'{{"cells": [{cell}]}}')
@@ -159,8 +208,7 @@ def test_a_class(hand_in, first_edition, tmp_path, capsys):
     main(["mark", str(tmp_path), "--csv", str(tmp_path / "marks.csv")])
 
     said = capsys.readouterr().out
-    assert "late.zip is not marked" in said and "old.ipynb: lesson 04, 5 of " in said
-    assert "printed.PDF is not marked" in said
+    assert "old.ipynb: lesson 04, 5 of " in said
     assert "    2  output-error-sign, in output_error" in said
     assert (tmp_path / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with open(tmp_path / "marks.csv", encoding="utf-8-sig", newline="") as file:
