@@ -1,5 +1,7 @@
 """`nnhelpers lecture` in Chromium: `uv run pytest tests/browser/test_decks.py`."""
 
+import re
+
 import nbformat
 import pytest
 from browser import LESSONS, browser, open_lesson, wait_for_deck
@@ -189,6 +191,16 @@ class TestLecture:
         lecture.keyboard.press("PageDown")
         expect(slide.locator(".nn-verdict")).to_be_in_viewport()
 
+    def test_a_key_is_not_spent_on_a_slide_that_is_about_to_shrink(self, lecture):
+        slide = go_to(lecture, "Result")
+        grow_and_press = """node => {
+            node.style.minHeight = `${innerHeight / node.style.getPropertyValue("--scale") + 20}px`;
+            node.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
+            node.style.minHeight = "";
+        }"""
+        slide.evaluate(grow_and_press)
+        expect(slide).to_contain_text("Demo")
+
     def test_a_formula_in_a_table_keeps_to_one_line(self, lecture):
         parts = go_to(lecture, "Second").locator("td mjx-mi")
         expect(parts).to_have_count(8)
@@ -225,6 +237,22 @@ def test_plain_jupyterlab_presents_on_request_and_runs_nothing(tmp_path):
         assert "42" not in page.locator(".nn-slide").inner_text()
         page.keyboard.press("Shift+Enter")
         expect(page.locator(".nn-slide")).to_contain_text("42")
+
+
+def test_the_clock_starts_with_the_talk_and_the_footer_names_the_section(tmp_path):
+    cells = [("slide", "# Title"), ("slide", "# Section"), ("subslide", "1 + 1")]
+    with browser([write(tmp_path / "own.ipynb", cells)], lecture=True) as page:
+        page.goto("")
+        wait_for_deck(page)
+        with page.expect_popup() as opened:
+            page.keyboard.press("t")
+        wait = "minutes => { const then = Date.now() + 60000 * minutes; Date.now = () => then }"
+        for minutes, heading in (10, ""), (3, "Section"):
+            page.evaluate(wait, minutes)
+            page.keyboard.press("PageDown")
+            wait_for_deck(page)
+            expect(page.locator(".nn-heading")).to_have_text(heading)
+        expect(opened.value.locator("time")).to_have_text(re.compile("^3 min"))
 
 
 def test_the_check_finds_each_kind_of_fault(tmp_path):

@@ -8,7 +8,7 @@ const PLACE = "nnhelpers-slide"; // kept for as long as the tab is, so a reload 
 export class Deck {
   at = 0;
   step = 0;
-  began = Date.now();
+  began = null; // when the first slide was left: a deck is opened well before its lecture
   shown = Promise.resolve();
 
   constructor(lab, app, panels) {
@@ -29,6 +29,7 @@ export class Deck {
       add(tools, "button", { textContent, onclick });
     }
     this.status = add(bar, "span", { role: "status" });
+    this.heading = add(bar, "span", { className: "nn-heading" });
     this.number = add(bar, "span", { className: "nn-number" });
 
     app.shell.node.inert = true;
@@ -61,6 +62,7 @@ export class Deck {
   show(at, step = 0) {
     if (!this.slides[at]) return;
     Object.assign(this, { at, step });
+    if (at) this.began ??= Date.now();
     sessionStorage.setItem(PLACE, at);
     const wanted = () => at === this.at && step === this.step;
     this.node.ariaBusy = true;
@@ -83,6 +85,7 @@ export class Deck {
     if (step) slide.parts.find((part) => part.step === step).node.scrollIntoView({ block: "nearest" });
     this.takeKeys();
     this.number.textContent = `${this.slides.indexOf(slide) + 1} / ${this.slides.length}`;
+    this.heading.textContent = slide.startsSection ? "" : this.slides[this.section]?.title;
     this.contents.value = this.section;
     if (this.notes?.popup.closed === false) await this.notes.follow();
   }
@@ -99,6 +102,7 @@ export class Deck {
 
   forward() {
     const slide = this.slides[this.at];
+    this.slide?.refit(); // or a picture that has only just loaded would turn this key into a scroll
     const below = slide.node?.getBoundingClientRect().bottom - this.stage.clientHeight;
     const fold = slide === this.slide && slide.nextFold(this.step);
     if (fold) this.unfold(fold);

@@ -20,7 +20,8 @@ export class Notes {
     this.next = add(page.body, "footer");
     const tick = () => {
       const time = new Date().toLocaleTimeString([], { timeStyle: "short" });
-      clock.textContent = `${Math.floor((Date.now() - deck.began) / 60000)} min · ${time}`;
+      const minutes = deck.began ? Math.floor((Date.now() - deck.began) / 60000) : 0;
+      clock.textContent = `${minutes} min · ${time}`;
     };
     tick();
     popup.setInterval(tick, 1000);
