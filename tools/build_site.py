@@ -110,6 +110,7 @@ def build(out: Path, only: list[str]) -> None:
         run(sys.executable, "-m", "sphinx", *options, source, site)
         write_handouts([site / f"notebooks/{lesson.name}.html" for lesson in whole], address)
         shutil.copytree(site, out, dirs_exist_ok=True)
+    print(f"Wrote {out / 'index.html'}. The PDFs are in {out / 'notebooks'}.")
 
 
 if __name__ == "__main__":
