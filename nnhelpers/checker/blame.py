@@ -1,21 +1,20 @@
 """Weigh the evidence: which line is wrong, and has its mistake a name?
 
 One mistake explains the gradient only if it lies on a line that feeds every wrong region and no
-right one. Of those lines, the suspect is the first whose value could not be confirmed. If all were
-confirmed, a step is missing after the last. A mistake is named only if its remedy is seen to work.
+right one. Of those lines, the likeliest is the first whose value could not be confirmed. clues.py
+weighs these traits and others. A mistake is named only if its remedy is seen to work.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ..gradcheck import Block
+from .clues import Suspect, suspect
 from .evidence import Evidence, Step, aligned, rounded, sample
 from .tracing import Line, Place, Site
-
-# Grounds for suspicion, the strongest first
-NAMED, UNCONFIRMED, LAST_RIGHT = range(3)
 
 
 class Blame:
@@ -37,33 +36,51 @@ class Blame:
         self.mistakes = {site: self.diagnose(evidence.sites[site][0]) for site in sites}
         self.unused = dict(self.dead_ends())  # a suspect, and the value that went unused
 
-        possible = [step for step in live if step in self.accused or step not in self.slopes]
-        self.ranked = sorted([*self.unused, *possible], key=self.rank)
+    def suspects(self) -> list[Suspect]:
+        """Return the traits of each step, for clues.py to weigh."""
+        evidence, fed = self.evidence, defaultdict[Line, set[int]](set)
+        for site, effect in evidence.effects.items():
+            fed[site.line] |= effect.regions
+        slopes = [step for step in self.slopes if not step.handed_on]
+        return [
+            suspect(
+                step.site,
+                covers=(covers := fed[step.site.line] >= evidence.wrong),
+                exact=covers and not fed[step.site.line] & evidence.sound,
+                explains=step in self.explaining,
+                doubted=step in self.doubted,
+                confirmed=step in self.slopes or step.activation or step.copy,
+                slope=step in self.slopes,
+                odd_factor=step.slope_in and step not in self.slopes,
+                feeds_slope=any(self.feeds(step, slope) for slope in slopes),
+                mended=self.mistakes.get(step.site),
+                should_use=step in self.unused,
+                lost=step.whole is not None and not self.regions(step),
+                accused=step in self.accused,
+                received=step.received,
+                gathered=step.gathered,
+            )
+            for step in self.steps
+            if not is_empty_total(step)
+            and not (step.gathered and any(self.feeds(other, step) for other in self.doubted))
+        ]
 
-    def suspects(self) -> tuple[list[Step], list[Step]]:
-        """Return the likeliest step on each of three lines, and earlier steps that are right."""
-        if not self.ranked:
-            return [], []
-        first = self.ranked[0]
-        if mistake := self.mistakes.get(first.site):  # later passes of a loop only inherit it
-            first = self.evidence.sites[first.site][0]
+    def culprit(self, line: Line) -> Step:
+        """Return the step on a line that there is most to say about."""
+        steps = [step for step in self.steps if step.site.line == line]
+        mended = [step for step in steps if self.mistakes.get(step.site)]
+        doubted = [step for step in steps if step in self.doubted or step in self.unused]
+        return [*mended, *doubted, *steps[::-1]][0]
+
+    def right(self, step: Step) -> list[Step]:
+        """Return the values that a step is made from, and that are known to be right."""
         # A true slope may be the slope in the wrong value, so it takes more than that to be right.
-        right = [s for s in self.sources(first) if mistake or self.regions(s) & self.evidence.sound]
-        right = [s for s in right if s.site.line != first.site.line and s.site.role == "writes"]
-        likely = [s for s in self.accused if s in self.explaining or s in self.doubted]
-        likely = [s for s in likely if not s.gathered]
-        lines = each_line([first, *sorted(likely, key=self.rank)], right)
-        # What follows the first suspect is doubted because of it, so look back from it too.
-        inputs = [s for s in likely[::-1] if self.feeds(s, first) and not s.activation]
-        inputs = [s for s in inputs if s not in self.slopes]
-        return each_line([*lines[:2], *inputs, *lines], right)[:3], right
+        sources = [s for s in self.slopes if self.feeds(s, step) and s.site.role == "writes"]
+        mended = self.mistakes.get(step.site)
+        return [s for s in sources if mended or self.regions(s) & self.evidence.sound]
 
     def regions(self, step: Step | None) -> set[int]:
         return self.evidence.effects[step.site].regions if step else set()
-
-    def sources(self, step: Step) -> list[Step]:
-        """Return the right slopes that a step is made from."""
-        return [slope for slope in self.slopes if self.feeds(slope, step)]
 
     def has_usual_factor(self, step: Step) -> bool:
         """Return whether a slope's factor is the author's choice, such as leaving 1/m till last."""
@@ -123,23 +140,6 @@ class Blame:
                 for following in sorted(after[:2], key=lambda s: s.activation)[:1]:
                     yield following, step
 
-    def rank(self, step: Step) -> tuple[int, int, int, int]:
-        """Return a sort key: how little it explains, the grounds, and then two ties to break."""
-        mistake = self.mistakes.get(step.site)
-        little = (step not in self.explaining) + (step not in self.accused)
-        if self.unused.get(step) is step:
-            return 0, NAMED, 0, step.time
-        if step in self.doubted:
-            return little, UNCONFIRMED, 0, step.time
-        if step in self.unused and not step.handed_on:
-            return 0, UNCONFIRMED, 0, step.time
-        if mistake and step in self.slopes and not step.received:
-            return 0, NAMED, step.handed_on and not step.name.isidentifier(), -step.time
-        passes_on = step.received or step.site.role != "writes"
-        onward = [s for s in self.slopes if self.feeds(step, s) and not s.handed_on]
-        borne_out = step in self.slopes and any(s not in self.explaining for s in onward)
-        return little + borne_out, LAST_RIGHT, (step not in self.slopes) + passes_on, -step.time
-
     # ---- Remedies
 
     def diagnose(self, step: Step) -> Any:
@@ -187,14 +187,6 @@ class Blame:
         first = len(visits) - 1 if visits[-1].before in visits else 0  # a total is scaled just once
         for factor in filter(lambda k: k != 1, dict.fromkeys(factors)):
             yield factor, lambda value, i, k=factor: value / k if i >= first else value
-
-
-def each_line(steps: list[Step], right: list[Step]) -> list[Step]:
-    """Return the first of these steps on each line, but none on a line that is right."""
-    first: dict[Line, Step] = {}
-    for step in steps:
-        first.setdefault(step.site.line, step)
-    return [step for line, step in first.items() if all(line != s.site.line for s in right)]
 
 
 def is_empty_total(step: Step) -> bool:

@@ -9,9 +9,11 @@ import numpy as np
 
 from ..gradcheck import TOLERANCE, Block, Slopes, compare, relative_error
 from .blame import Blame
-from .crashes import last_lines
+from .clues import ERRORS, WRONG_NUMBERS, Suspect, scores
+from .crashes import crash_suspects
 from .evidence import Evidence, Step, TooSlow
 from .program import Program
+from .repairs import repair
 from .running import Failed, NotAttempted, quietly
 from .tracing import Line
 from .verdict import Finding, Verdict
@@ -19,6 +21,10 @@ from .verdict import Finding, Verdict
 Report = tuple[list[Finding], list[str], list[Line]]  # findings, notes and suspect lines
 NUDGES = 6  # for each array of parameters. Each moves a sixth of its entries, so none is missed
 SLOWEST_CALL = 2  # seconds
+LEAD = (
+    45  # points. A line further behind the first is a hundred times less likely, and is not tried
+)
+MENDED = "With `{1}` in place of `{0}` on line {2}, the gradient fits the cost."
 FEWER = "Pass fewer examples: ten or twenty show a mistake as well as thousands do."
 PASS = (
     "The gradient fits the cost, in every parameter. That does not show that the cost is the one "
@@ -78,15 +84,17 @@ def examine(program: Program) -> Report:
         try:
             return judge(program)
         except Failed as failure:
-            finding, lines = failure.finding, last_lines(program)
+            finding = failure.finding
+            lines, mended = ranked(program, crash_suspects(program), ERRORS)
+            del lines[3:]
             if not finding.quote:
-                return [replace(finding, quote=quoted(lines))], [], lines
+                return [replace(finding, quote=quoted(lines)), *mended], [], lines
             if lines and not finding.mistake:
                 finding = replace(
                     finding, text="Your function stopped with an error.", kind="error"
                 )
             earlier = [line for line in lines if f"line {line.number}, " not in finding.quote]
-            return [finding, *next_lines(earlier)], [], lines
+            return [finding, *mended, *next_lines(earlier, bool(mended))], [], lines
         finally:  # an object that keeps the parameters it is given gets its own back
             with suppress(Failed):
                 program.cost_and_gradient(program.point)
@@ -140,15 +148,46 @@ def located(program: Program, slopes: Slopes, gradient: np.ndarray, first: Findi
         return [first], [f"Your code is too slow to trace line by line. {FEWER}"], []
     except Exception:
         return [first], ["Your code could not be traced line by line."], []
-    suspects, right = blame.suspects()
-    if lines := [step.site.line for step in suspects]:
-        return [first, explanation(blame, suspects[0], right), *next_lines(lines[1:])], [], lines
+    lines, mended = ranked(program, blame.suspects(), WRONG_NUMBERS)
+    if lines:
+        step = blame.culprit(lines[0])
+        right = [s for s in blame.right(step) if s.site.line != lines[0]]
+        lines = [line for line in lines if all(line != s.site.line for s in right)][:3]
+        later = next_lines(lines[1:], bool(mended))
+        return [first, explanation(blame, step, right), *mended, *later], [], lines
     notes = ["No line stands out." if blame.evidence.sites else "Its source cannot be read."]
     if len(program.parts) == 1:  # one unrolled vector has no blocks, so make some
         pieces = np.array_split(np.arange(len(gradient)), min(len(gradient), 50))
         bad = [p for p in pieces if not slopes.measure(gradient, p, 1).fits(gradient)] or pieces
         notes.insert(0, f"The wrong entries lie from {bad[0][0]} to {bad[-1][-1]}.")
     return [first], notes, []
+
+
+def ranked(program: Program, suspects: list[Suspect], clues: dict) -> tuple[list[Line], list]:
+    """Return the likeliest lines and, if a small change mends the first, a finding to say so."""
+    sites = {suspect.site.line: suspect.site for suspect in suspects}
+    points = scores(suspects, clues).most_common(6)
+    lines, rng = [line for line, _ in points], np.random.default_rng(0)
+    point = program.point + rng.normal(0, 0.01, len(program.point))
+    nudge = rng.normal(0, 1e-6, len(point))
+    rises: dict[float, float] = {}  # along the nudge, for each cost that has been met
+
+    def fits() -> bool:
+        with suppress(Failed):
+            J, gradient = program.cost_and_gradient(point)
+            if not rises or (J not in rises and clues is ERRORS):  # a cost that ran is trusted
+                rises[J] = (program.cost(point + nudge) - program.cost(point - nudge)) / 2
+            if J in rises and abs(gradient @ nudge - rises[J]) < 1e-5 * abs(rises[J]):
+                _, gradient, blocks = compared(program, shaken(program, J))
+                return all(block.fits(gradient) for block in blocks.values())
+        return False
+
+    for line, score in points:
+        with suppress(Exception):  # not every function can be changed as it runs
+            worth_trying = clues is ERRORS or score > points[0][1] - LEAD
+            if change := worth_trying and repair(program, sites[line], fits):
+                return [*dict.fromkeys([line, *lines])], [Finding(MENDED.format(*change, line[0]))]
+    return lines, []
 
 
 def shaken(program: Program, J: float) -> np.ndarray:
@@ -222,14 +261,17 @@ def explanation(blame: Blame, step: Step, right: list[Step]) -> Finding:
         said.append(f"{it} holds NaN or infinity.")
     elif step in blame.slopes:
         said.append("A term or a step may be missing, there or just after.")
-    elif not step.slope_in:
+    elif step in blame.doubted:
         said.append(f"{it} could not be confirmed, and it feeds what is wrong.")
+    else:
+        said.append("Nothing is proved against this line, but it is the likeliest.")
     text = " ".join(sentence[0].upper() + sentence[1:] for sentence in said)
     return Finding(text, name, quoted([step.site.line]))
 
 
-def next_lines(lines: list[Line]) -> list[Finding]:
-    return [Finding("If that line is right, look next at:", quote=quoted(lines))] if lines else []
+def next_lines(lines: list[Line], mended: bool) -> list[Finding]:
+    text = "Look also at:" if mended else "If that line is right, look next at:"
+    return [Finding(text, quote=quoted(lines))] if lines else []
 
 
 def slope(step: Step, usual: bool) -> str:

@@ -279,10 +279,10 @@ class Evidence:
         tolerance = 3e-2 if self.slopes.rough else 5e-4
         usual = [sign * n for n in (1, *self.counts) for sign in (1, -1)]
         for claims in np.transpose([[np.vdot(*pair) for pair in aligned(form, n)] for n in nudges]):
-            k = claims @ rises / (rises @ rises)
+            k, leeway = claims @ rises / (rises @ rises), tolerance**2 * (claims @ claims)
             odd = [rounded(k), k] if form.size > 1 else []  # any one number is k times another
-            for factor in usual + odd:
-                if np.linalg.norm(claims - factor * rises) < tolerance * np.linalg.norm(claims):
+            for factor in usual + odd if np.sum((claims - k * rises) ** 2) < leeway else ():
+                if np.sum((claims - factor * rises) ** 2) < leeway:
                     return factor
         return 0
 

@@ -42,7 +42,7 @@ class Program:
         if len(self.functions) not in (1, 2) or not all(map(callable, self.functions)):
             raise TypeError(f"{USAGE}. The function, or a pair (cost, gradient), comes first.")
         self.parameters, self.arguments, self.single = parameters, arguments, False
-        self.misshapen: Any = None  # the part of a gradient that was last refused
+        self.misshapen: list = []  # the parts of a gradient that were last refused
         arrays = {path: np.asarray(leaf) for path, leaf in leaves(parameters)}
         if not any(a.size for a in arrays.values()) or any(
             a.dtype.kind not in "iuf" or not np.isfinite(a).all() for a in arrays.values()
@@ -104,6 +104,8 @@ class Program:
         if isinstance(parameter, dict) and isinstance(gradient, dict):
             keys = {key: f"d{key}" if f"d{key}" in gradient else key for key in parameter}
             if missing := [key for key in parameter if keys[key] not in gradient]:
+                spare = [value for key, value in gradient.items() if key not in keys.values()]
+                self.misshapen = spare or [gradient]
                 text = f"The gradient has neither the key `{missing[0]}` nor `d{missing[0]}`."
                 raise Failed(Finding(text, kind="shape"))
             pairs = {key: gradient[keys[key]] for key in parameter}
@@ -117,7 +119,7 @@ class Program:
                 if fits and array.size == np.size(parameter) and array.dtype.kind in "iuf":
                     self.single |= array.dtype == np.float32
                     return [array.ravel()]
-            self.misshapen = gradient
+            self.misshapen = [gradient]
             raise Failed(Finding(f"{wanted}, but it is {described(gradient)}.", kind="shape"))
         parts = [self.unrolled(parameter[k], g, f"{name}[{k!r}]") for k, g in pairs.items()]
         return [array for part in parts for array in part]

@@ -4,7 +4,6 @@ import ast
 import functools
 import inspect
 import linecache
-import re
 import sys
 import textwrap
 from collections import Counter
@@ -26,7 +25,8 @@ LIBRARIES = tuple(
         Path(ast.__file__).parent,
     )
 )
-RENAMING = re.compile(r"[\w.]+ = \w+")
+NUMERIC = np.ndarray | np.number | float | int
+OPERATIONS = ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.AugAssign
 HARMLESS = {"str", "int", "len", "range", "list", "np.arange"}  # calls that may be made twice
 
 
@@ -46,8 +46,10 @@ class Statement:
     writes: list[str]
     reads: list[str]
     updates: bool  # as `+=` and `np.add.at` do
-    renames: bool  # as `dz = da` does
     items: list[Line]  # where each item is, if it spells out a long list or dict
+    operations: int  # how much it does, in operators and calls
+    after_unused: bool  # it comes just after a name is set that the function never reads
+    source: str  # the text of its cell or file
 
 
 class Site(NamedTuple):
@@ -143,6 +145,7 @@ def statements(source: str, name: str, first: int) -> dict[int, Statement]:
         elif isinstance(function, ast.FunctionDef) and name == function.name:
             start = min([function.lineno, *(node.lineno for node in function.decorator_list)])
             body = [n for n in ast.walk(function) if isinstance(n, ast.stmt) and start == first]
+        idle = unused(function) if body else []
         for node in body:  # outer statements come first, and inner ones take their own lines
             value, span = getattr(node, "value", None), range(node.lineno, node.end_lineno + 1)
             writes = [place for target in targets(node) for place in places(target)]
@@ -152,11 +155,20 @@ def statements(source: str, name: str, first: int) -> dict[int, Statement]:
                 writes,
                 reads,
                 isinstance(node, ast.AugAssign | ast.Expr),
-                isinstance(node, ast.Assign) and RENAMING.fullmatch(ast.unparse(node)) is not None,
                 [line(item) for item in items(value) if len(span) > 1],
+                sum(isinstance(n, OPERATIONS) for n in ast.walk(node)) if value else 0,
+                any(0 < node.lineno - number < 3 for number in idle),
+                source,
             )
             found |= dict.fromkeys(span, statement)
     return found
+
+
+def unused(function: ast.AST) -> list[int]:
+    """Return the lines on which a function is given, or sets, a name that it never reads."""
+    nodes: list[Any] = [n for n in ast.walk(function) if isinstance(n, ast.Name | ast.arg)]
+    read = {n.id for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load)} | {"_", "self"}
+    return [n.lineno for n in nodes if (getattr(n, "id", None) or n.arg) not in read]
 
 
 def items(node: Any) -> list[ast.expr]:
@@ -213,7 +225,6 @@ class Tracer:
         """Return function(). `wanted` may list the only (statement, role) pairs to watch."""
         visits: Counter[tuple] = Counter()
         undo: list[tuple[np.ndarray, np.ndarray]] = []
-        running: list[Statement | None] = [None]  # the current statement of each of their frames
 
         def show(statement: Statement, role: str, scope: tuple, given: Any = None) -> list:
             if wanted is not None and (statement, role) not in wanted:
@@ -233,10 +244,21 @@ class Tracer:
                 for item, (path, value) in enumerate(leaves(whole)):
                     if path and role in ("reads", "passes"):
                         break
-                    if isinstance(value, np.ndarray | np.floating | float | int):
+                    if isinstance(value, NUMERIC):
                         place = Place(scope, label + path, value, changed, undo)
                         afterwards.append(watch(Site(statement, role, name, item), visit, place))
             return list(filter(None, afterwards))
+
+        try:
+            return self.walk(function, show)
+        finally:
+            for array, saved in reversed(undo):
+                with suppress(ValueError):
+                    array[...] = saved
+
+    def walk(self, function: Callable, show: Callable) -> Any:
+        """Return function(), calling show(statement, role, scope, given) around each statement."""
+        running: list[Statement | None] = [None]  # the current statement of each of their frames
 
         def enter(frame: FrameType, event: str, _: Any) -> Callable | None:
             if not (source := self.source(frame)):
@@ -246,23 +268,25 @@ class Tracer:
                 show(running[-1], "passes", (frame.f_globals, frame.f_locals), parameters)
             running.append(None)
             afterwards: list[Callable] = []
+            raised = False
 
             def step(frame: FrameType, event: str, result: Any) -> Callable:
-                nonlocal afterwards
+                nonlocal afterwards, raised
                 done, following = running[-1], source.get(frame.f_lineno)
                 if event == "return" or (event == "line" and following is not done):
                     scope = frame.f_globals, frame.f_locals  # asking twice would undo a change
-                    for action in afterwards:
+                    for action in afterwards or ():
                         action()
-                    if done:
+                    if done and not raised:
                         show(done, "writes", scope)
                     if event == "return":
                         running.pop()
-                        if done:
+                        if done and not raised:
                             show(done, "returns", scope, result)
                     else:
                         running[-1] = following
                         afterwards = show(following, "reads", scope) if following else []
+                raised = event == "exception" and not issubclass(result[0], StopIteration)
                 return step
 
             return step
@@ -273,6 +297,3 @@ class Tracer:
             return function()
         finally:
             sys.settrace(theirs)
-            for array, saved in reversed(undo):
-                with suppress(ValueError):
-                    array[...] = saved

@@ -1,6 +1,6 @@
 """Make mechanical slips in right networks, and measure how often `nn.debug` finds the line.
 
-    uv run python tests/checker/slips.py [NETWORK ...] [--every N] [--misses]
+    uv run python tests/checker/slips.py [NETWORK ...] [--every N] [--misses] [--no-repairs]
 
 networks/README.md says what a network's module must hold.
 """
@@ -19,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 import nnhelpers as nn
+from nnhelpers.checker import repairs
 from nnhelpers.checker.tracing import leaves
 
 HERE = Path(__file__).parent
@@ -193,7 +194,10 @@ def main():
     parser.add_argument("names", nargs="*", help="networks to try; all if none is given")
     parser.add_argument("--every", type=int, default=1, help="try only every Nth slip")
     parser.add_argument("--misses", action="store_true", help="list slips that were not first")
+    parser.add_argument("--no-repairs", action="store_true", help="rank by the clues alone")
     options = parser.parse_args()
+    if options.no_repairs:
+        repairs.EFFORT = 0
     for group, paths in GROUPS.items():
         everything = []
         for path in paths:
@@ -207,7 +211,7 @@ def main():
                 verdict = nn.debug(*slip.case)
                 seconds = time.process_time() - started
                 rows.append((slip.crashes, verdict.passed, place(slip, verdict), seconds))
-                if options.misses and rows[-1][2] and not slip.crashes:
+                if options.misses and rows[-1][2]:
                     said = verdict.lines[0] if verdict.lines else str(verdict)
                     print(
                         f"  {rows[-1][2]} {slip.line}   <>   {said[:90]} {verdict.mistakes or ''}"

@@ -95,26 +95,41 @@ def test_two_mistakes_are_met_one_at_a_time():
     assert verdict.lines[0] in ("d2 = (d3 @ T2)[:, 1:]", "Delta2 = d3.T @ a2**2")
 
 
-def unseen(network, old, new):
-    text = (HERE / "unseen" / f"{network}.py").read_text("utf-8")
-    assert text.count(old) == 1
-    return nn.debug(*load(text.replace(old, new))["case"]())
+def changed(*changes):
+    return nn.debug(*case(*changes))
+
+
+@pytest.mark.parametrize(
+    "network, old, new, cure",
+    [
+        ("classic", "lam / m * T2", "lam / (2 * m) * T2", "on line 39"),
+        ("stack", "upstream @ self.kernel.T", "upstream @ self.kernel", "`self.kernel.T` in place"),
+        ("tied", "as_decoder = e_out.T @ code", "as_decoder = code", "`e_out.T @ code` in place"),
+    ],
+)
+def test_a_change_that_mends_the_gradient_is_shown_and_not_kept(network, old, new, cure):
+    given = case(network, old, new)
+    verdict = nn.debug(*given)
+    assert new in verdict.lines[0]
+    assert cure in words(verdict)
+    assert "the gradient fits the cost." in words(verdict)
+    assert str(nn.debug(*given)) == str(verdict)
 
 
 def test_a_mask_that_changes_nothing():
-    verdict = unseen("columns", '"Z" + str(i - 1)] <= 0', '"A" + str(i - 1)] < 0')
+    verdict = changed("any_depth", '"Z" + str(i - 1)] <= 0', '"A" + str(i - 1)] < 0')
     assert verdict.lines[0] == 'dZ[cache["A" + str(i - 1)] < 0] = 0'
     assert not {"dA_prev = np.dot(W.T, dZ)", "return cost, grads"} & set(verdict.lines)
 
 
 def test_a_slope_in_the_wrong_value_is_not_called_right():
-    verdict = unseen("normalised", "dxmu - np.mean(dxmu, axis=0)", "dxmu")
+    verdict = changed("normalised", "dxmu - np.mean(dxmu, axis=0)", "dxmu")
     assert "dx = dxmu" in verdict.lines
     assert "`dpre` on line 47 is right" not in words(verdict)
 
 
 def test_a_forward_helper_is_not_said_to_go_unused():
-    verdict = unseen("statistician", " + 2 * decay * alpha", "")
+    verdict = changed("statistician", " + 2 * decay * alpha", "")
     assert verdict.lines[0] == "g_alpha = x.T @ inner"
     assert "never reaches" not in words(verdict)
 
@@ -141,7 +156,7 @@ def test_one_slip_in_both_layers_with_a_forward_pass_that_cannot_be_traced(slip)
     at = nn.random_weights((3, 5, 4)), X, y, 1.0
     assert nn.debug(load(LAYERS)["f"], *at)
     lines = nn.debug(load(LAYERS.replace(*slip))["f"], *at).lines
-    assert {line[:2] for line in lines} == {"G1", "G2"}
+    assert {line[:2] for line in lines[:2]} == {"G1", "G2"}
 
 
 def test_helpers_in_other_cells():
@@ -289,6 +304,7 @@ def test_a_total_that_is_never_reset():
         (("batchnorm_skip", "x.T @ dh", "dh"), "must be an array of shape", "dW1 = dh"),
         (("columns", ", keepdims=True", ""), "shape (5, 1)", "db = np.sum(dZ, axis=1) / m"),
         (("columns", '"db"', '"bias"'), "neither the key `b1` nor `db1`", None),
+        (("tanh_softmax", '"b2": d', '"c": d'), "nor `db2`", '"c": dscores.sum(axis=0),'),
         (("classic", "return J, ", "return "), "must return `cost, gradient`", None),
         (("recurrent", "loss, (dU, dW, dV, db)", "(dU, dW), loss"), "The cost comes first", None),
         (("classic", "np.log(h)", "np.log(-h)"), "The cost is nan", None),

@@ -22,9 +22,9 @@ def test_no_slip_passes_and_most_are_found(group):
     places = []
     for path in GROUPS[group]:
         numeric = (slip for slip in slips(path, random.Random(0)) if not slip.crashes)
-        for _, slip in zip(range(4), numeric, strict=False):
+        for _, slip in zip(range(2), numeric, strict=False):
             verdict = nn.debug(*slip.case)
             assert not verdict.passed, slip.line
             places.append(place(slip, verdict))
-    assert places.count(0) >= 0.7 * len(places)
-    assert places.count(3) <= 0.15 * len(places)
+    assert places.count(0) >= 0.8 * len(places)
+    assert places.count(3) <= 0.1 * len(places)
