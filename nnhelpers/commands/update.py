@@ -1,12 +1,14 @@
 """Bring copied lessons up to the installed edition, keeping your answers and your own cells."""
 
 import argparse
+import os
 import re
 import secrets
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..exercises import EXERCISES
 from ..readers.editions import Edition, fingerprint, origins, own_cells
@@ -37,11 +39,12 @@ def run(arguments: argparse.Namespace) -> None:
     present = [*copies.found_in(folder)]
     if not present:
         sys.exit(f"There are no lessons in {folder}. Name the folder that has yours.")
-    for name in copies.add_missing(folder, [source for *_, source in present]):
+    added = copies.add_missing(folder, [source for *_, source in present])
+    for name in added:
         print(f"{name}: added.")
     backup = folder / BACKUPS / f"{time.strftime('%Y-%m-%d_%H%M')}_{secrets.token_hex(2)}"
     failures = []
-    for path, old, source in reversed(present):  # the one last saved stays so, for `start`
+    for path, old, source in sorted(present, key=lambda copy: copy[0].name):
         if copies.is_behind(source):
             new = copies.fresh(source.lesson, source.homework)
             changes = merge(old, source, new)
@@ -52,6 +55,9 @@ def run(arguments: argparse.Namespace) -> None:
                 print(f"{path.name}: {changes}.")
             except OSError as error:
                 failures.append(f"{path.name} is left as it was: {error.strerror}.")
+    if added or backup.exists():  # the one last saved must stay so, since `start` opens it
+        with suppress(OSError):
+            os.utime(present[0][0], ns=(time.time_ns(),) * 2)
     print(f"The old files are in {backup}." if backup.exists() else "No lesson has changed.")
     if failures:
         sys.exit("\n".join(failures))
@@ -105,7 +111,8 @@ def merge(old: Notebook, source: Edition, new: Notebook) -> str:
     new["metadata"] |= {key: old["metadata"][key] for key in {"kernelspec"} & {*old["metadata"]}}
 
     changed = sum(source.cells.get(id) != fingerprint(cell) for id, cell in course.items())
-    report = f"{changed} cells are new or revised, {len(source.cells.keys() - course)} dropped"
+    report = "1 cell is" if changed == 1 else f"{changed} cells are"
+    report += f" new or revised, {len(source.cells.keys() - course)} dropped"
     yours = ", ".join(f"{count} {kind}" for kind, count in kept.items())
     return report + (f". Your cells: {yours}" if yours else "")
 

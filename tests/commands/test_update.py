@@ -70,6 +70,17 @@ def test_a_first_edition_folder_comes_through_and_its_answers_pass(first_edition
     assert "No lesson has changed" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("behind", [True, False])
+def test_the_lesson_last_saved_stays_so(first_edition, behind):
+    last = first_edition / ("06_training.ipynb" if behind else "02_cost.ipynb")
+    if not behind:
+        copies.save(copies.fresh(last.name), last)
+    for path in first_edition.glob("*.ipynb"):
+        os.utime(path, (0, 2000 if path == last else 1000))
+    main(["update", str(first_edition)])
+    assert next(copies.found_in(first_edition))[0] == last
+
+
 def test_start_says_when_an_update_is_due(first_edition, capsys):
     before = contents(first_edition)
     main(["start", str(first_edition), "--copy-only"])
