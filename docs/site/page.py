@@ -102,6 +102,8 @@ def run(request: str, show: Show) -> None:
         except BaseException as error:
             if isinstance(error, ModuleNotFoundError):  # in place of Pyodide's advice to install it
                 error.__notes__ = ["This page has only NumPy, nnhelpers and the standard library."]
+            if isinstance(error, NameError) and error.name == key.partition("/")[2]:
+                error.__notes__ = [f"The check looks for `def {error.name}`. Keep that name."]
             frames = traceback.extract_tb(error.__traceback__)
             theirs = traceback.format_list([f for f in frames if f.filename == FILE][-3:])
             show("error", "".join(theirs + traceback.format_exception_only(error))[:MOST_PRINTED])

@@ -169,6 +169,7 @@ def test_code_that_does_not_run_leaves_the_hints_in_place(page):
     for code, words in (SLOPE[:-1], "SyntaxError"), (SLOPE, "passed"), ("1 / 0", "ZeroDivision"):
         shown = check(answer, code)
         assert words in shown and shown.count("Hint 1") == 1
+    assert "Keep that name" in check(answer, SLOPE.replace("sigmoid_gradient", "slope"))
 
 
 def test_the_first_lesson_gives_no_keys_that_only_jupyterlab_has(site):
