@@ -52,7 +52,11 @@ def judge_encoding(learner: Learner) -> Report:
         X = as_array(call(learner, rows, known, columns), float, "an array of numbers")
         if X.ndim != 2 or len(X) != len(rows) or not X.size:
             text = f"For {len(rows)} rows X should be ({len(rows)}, inputs), not {X.shape}."
-            raise Failed(Finding(f"{text} Keep the rows that have gaps.", kind="shape"))
+            if X.shape[1:] == (len(rows),):
+                text += " Rows and columns have changed places."
+            elif X.ndim == 2 and len(X) < len(rows):
+                text += " Keep the rows that have gaps."
+            raise Failed(Finding(text, kind="shape"))
         return X
 
     def varied(name: str, *values: str) -> np.ndarray:
@@ -204,7 +208,8 @@ def judge_network(learner: Learner, outputs: int, classes: bool) -> Report:
         return Report([replace(f, lines=verdict.lines) for f in verdict.findings] or [stub])
 
     def predictions(weights: Any) -> np.ndarray:
-        H = as_array(Learner(predict, ["weights", "X"])(weights, X), float, "numbers")
+        result = Learner(predict, ["weights", "X"])(weights, X)
+        H = as_array(result, float, "a `predict` that gives one array, the outputs alone")
         text = f"`predict` should give a row for each example, shape {Y.shape}, not {H.shape}."
         require(H.shape == Y.shape, text)
         return H
@@ -311,7 +316,7 @@ COMPARE = Finding(
 )
 
 
-def mass_advice(guesses: np.ndarray) -> Finding:
+def mass_advice(guesses: np.ndarray, truth: np.ndarray) -> Finding:
     if np.abs(guesses).max() < 100:
         text = "The guesses are far too small for grams. If you scaled the targets, scale back."
         return Finding(text, "not-in-grams")
@@ -334,7 +339,7 @@ SPECIES_BRIEF = Brief(
     baseline=0.56,
     target=0.05,
     altered=lambda name: SPECIES[SPECIES.index(name) - 1],
-    advice=lambda guesses: COMPARE,
+    advice=lambda guesses, truth: COMPARE,
 )
 MASS_BRIEF = Brief(
     "body_mass_g",

@@ -4,7 +4,7 @@ import copy
 import csv
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from ..readers.digits import bundled
 FILE = bundled("data") / "penguins.csv"
 PARTS = 3
 Row = dict[str, str]
+HIDDEN = "The rows of `new` have no `{}`, so that column cannot be one of the inputs."
+GAP = 'Some birds have a gap, `"NA"`, which is no number. Test for it before you convert.'
 
 
 def read_table() -> list[Row]:
@@ -25,12 +27,20 @@ def read_table() -> list[Row]:
         return list(csv.DictReader(file))
 
 
-def call(learner: Learner, *arguments: Any) -> Any:
+def call(learner: Learner, *arguments: Any, hidden: tuple[str, ...] = ()) -> Any:
     """Call a function on copies, with the global generators seeded. Notes changes to any row."""
+    causes = {f"KeyError: {name!r}": HIDDEN.format(name) for name in hidden}
+    causes["ValueError: could not convert string to float: 'NA'"] = GAP
     random.seed(0)
     mtrand.seed(0)
     given = [copy.deepcopy(argument) for argument in arguments]
-    result = learner.in_place(*given)
+    try:
+        result = learner.in_place(*given)
+    except Failed as failure:
+        error = failure.finding.quote.rpartition("\n")[2]
+        raise Failed(
+            replace(failure.finding, text=causes.get(error, failure.finding.text))
+        ) from None
     pairs = zip(learner.parameters, given, arguments, strict=True)
     learner.changed |= {name for name, after, before in pairs if after != before}
     return result
@@ -65,7 +75,7 @@ class Brief:
     baseline: float
     target: float
     altered: Callable[[str], str]  # another answer, which is just as easy to learn
-    advice: Callable[[np.ndarray], Finding]  # for guesses that miss the target
+    advice: Callable[[np.ndarray, np.ndarray], Finding]  # for guesses that miss, given the truth
     hidden: tuple[str, ...] = ()  # other columns that new birds lack
 
     def trial(self, learner: Learner, table: list[Row], part: int) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +84,8 @@ class Brief:
         held = [row for row in table[part::PARTS] if row[self.column] != "NA"]
         hidden = (self.column, *self.hidden)
         new = [{name: row[name] for name in row if name not in hidden} for row in held]
-        guesses = as_array(call(learner, known, new), self.kind, self.wanted).squeeze()
+        result = call(learner, known, new, hidden=hidden)
+        guesses = as_array(result, self.kind, self.wanted).squeeze()
         if guesses.shape != (len(new),):
             text = f"It should return {self.wanted}: {len(new)} here, not shape {guesses.shape}."
             raise Failed(Finding(text, kind="shape"))
@@ -95,7 +106,7 @@ class Brief:
             f"brief allows {self.says.format(self.target)}."
         )
         if error > self.target:
-            return Report([Finding(score), self.advice(guesses)])
+            return Report([Finding(score), self.advice(guesses, truth)])
         for row in table:
             row[self.column] = "NA" if row[self.column] == "NA" else self.altered(row[self.column])
         if self.error(*self.trial(learner, table, 0)) > (self.target + self.baseline) / 2:

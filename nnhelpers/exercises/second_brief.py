@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..checker.exercise import Exercise
-from ..checker.verdict import Verdict
+from ..checker.verdict import Finding, Verdict
 from .checking import assess
 from .lesson13 import COMPARE
 from .penguins import Brief, Row
@@ -19,6 +19,17 @@ def cross_entropy(male: np.ndarray, sex: np.ndarray) -> float:
     return -np.log(np.where(sex == "male", male, 1 - male).clip(1e-12)).mean()
 
 
+def advice(male: np.ndarray, sex: np.ndarray) -> Finding:
+    if male.std() < 0.05:
+        return Finding(
+            "Every bird gets nearly the same probability. See that your targets hold both 0s and "
+            "1s, and that the cost falls."
+        )
+    if cross_entropy(1 - male, sex) < np.log(2):
+        return Finding("Your numbers are high for the females. Give the probability of being male.")
+    return COMPARE
+
+
 SEX_BRIEF = Brief(
     "sex",
     float,
@@ -30,7 +41,7 @@ SEX_BRIEF = Brief(
     baseline=np.log(2),
     target=0.3,
     altered={"male": "female", "female": "male"}.__getitem__,
-    advice=lambda guesses: COMPARE,
+    advice=advice,
     hidden=("species", "island"),
 )
 

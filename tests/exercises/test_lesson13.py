@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from attempts import define, edited
+from attempts import define, edited, solved
 
 import nnhelpers as nn
 from nnhelpers.exercises import EXERCISES, penguins
@@ -65,6 +65,27 @@ def test_slips_are_named(name, edit, mistake):
 )
 def test_poor_work_fails(name, edit):
     assert nn.check(define(edited(SOLUTIONS[name], edit))).status == "not right yet"
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "words"),
+    [
+        ("encode_rows", {'mean if row[name] == "NA" else ': ""}, "Some birds have a gap"),
+        ("encode_rows", {"float).T": "float)"}, "changed places"),
+        ("encode_rows", {"float).T": "float).T[1:]"}, "Keep the rows"),
+        ("own_classifier", {"layers(weights, X)[1]": "layers(weights, X)"}, "the outputs alone"),
+        ("guess_species", {'["island"': '["species"'}, "have no `species`"),
+        ("guess_mass", {'["species"': '["body_mass_g"'}, "have no `body_mass_g`"),
+    ],
+)
+def test_the_advice_fits_the_slip(name, edit, words):
+    assert words in nn.check(solved(name, edited(SOLUTIONS[name], edit))).findings[0].text
+
+
+def test_the_second_brief_notices_the_wrong_sex_and_a_constant():
+    male = by_scikit_learn("sex", MEASURES, solver="lbfgs", alpha=0.5, max_iter=20, random_state=0)
+    assert "high for the females" in str(check_second_brief(lambda *rows: 1 - male(*rows)))
+    assert "nearly the same" in str(check_second_brief(lambda known, new: [0.01] * len(new)))
 
 
 def test_looking_the_answers_up_fails():
