@@ -43,10 +43,16 @@ KEYWORDS = {  # the same for keyword arguments, by the error that they now raise
     "keyword argument 'sparse'": ("OneHotEncoder(sparse=...)", "`sparse_output=...`"),
     r"reshape\(\) got .* '(a|newshape)'": ("reshape(a=, newshape=)", "`np.reshape(array, shape)`"),
 }
+MEANINGS = {  # NumPy's words, and what they say in plain ones
+    "truth value of an array": "A test, as in `if` or Python's `max`, needs one yes or no, and "
+    "was given an array of them. `np.where` and `np.maximum` choose entry by entry.",
+    "inhomogeneous shape": "It makes one array out of items of different shapes.",
+}
 
 
 def explain(error: BaseException, function: Callable, parameters: list[str]) -> Finding:
-    message = re.sub(" at 0x[0-9a-f]+", "", f"{type(error).__name__}: {error}".strip())
+    clutter = r" at 0x[0-9a-f]+|, with gufunc signature \S+"
+    message = re.sub(clutter, "", f"{type(error).__name__}: {error}".strip())
     message = textwrap.shorten(message[:1000], 300)
     frames = own_frames(error, function)
     if not frames:
@@ -96,7 +102,10 @@ def what_is_known(error: BaseException, line: str, frame: FrameType, outside: li
     if isinstance(error, NameError) and name and name not in frame.f_code.co_varnames:
         text = f"Nothing called `{name}` is defined. "
         if re.search(rf"\b{name}\(", line) or name in ("np", "nn", "math"):
-            text += "If it is spelt right, run the cell that defines it, and check again."
+            if isinstance(vars(np).get(name), np.ufunc):
+                text += f"NumPy's is `np.{name}`."
+            else:
+                text += "If it is spelt right, import it or run the cell that defines it."
             return Finding(text, kind="unchecked")
         text += "Check its spelling against the arguments, or give it a value first."
         return Finding(text, kind="error")
@@ -106,6 +115,7 @@ def what_is_known(error: BaseException, line: str, frame: FrameType, outside: li
         facts.append(
             f"It asks a list for `.{name}`, which only an array has. Pick an array out of it."
         )
+    facts += [meaning for words, meaning in MEANINGS.items() if words in str(error)]
     if outside:
         facts.append(
             f"It uses `{outside[0]}` from outside the function, which does not change with the "

@@ -22,7 +22,12 @@ ITEM = "`{}` picks the wrong item. The one that you need is next to it."
 ROW = "`{}` is a flat vector, where a batch of one row is due. A slice such as `[i : i + 1]` is."
 COLUMN = "`{}` is a column. To add it to every row, take it as a flat vector, with `[:, 0]`."
 PRODUCT = "Python reads `{}` as a call. It needs a `*` wherever mathematics leaves one out."
-POWER = "`{}` is not a power in NumPy. e to the power x is `np.exp(x)`, and the rest use `**`."
+POWER = "In `{}`, `^` is not a power. Python's is `**`, and e to the power x is `np.exp(x)`."
+EULER = "Python does not know the number `{}`. e to the power x is `np.exp(x)`."
+KEEP = "`{}` is a flat vector, which NumPy lines up with a row. `keepdims=True` keeps a column."
+SHAPE = "`{}` needs its shape as one argument, in brackets of its own: `(rows, columns)`."
+APPEND = "`{}` changes the list and returns None, so call it without assigning its result."
+ACROSS = "`{}` picks by row, and you need columns. Their index comes second, after `:,`."
 AXIS = "`{}` takes in the whole array. It needs an `axis`."
 COUNT = "`{}` is never set. Count the examples first, with `len`."
 ONE_NUMBER = "NumPy no longer lets `{}` turn an array into a number. Use the array's `.item()`."
@@ -60,9 +65,17 @@ def edits(node: ast.AST, function: FunctionType) -> Iterator[tuple[str, str]]:
             yield re.sub(r"(?<![.\w])e\b", "np.e", ast.unparse(node)).replace("^", "**"), POWER
         case ast.Call(ast.Attribute(_, "outer") as outer, [left, right]):
             yield f"{ast.unparse(outer)}({', '.join(bracketed(right, left))})", OUTER
+        case ast.Call(
+            ast.Attribute(_, "sum" | "mean" | "max"), _, [ast.keyword("axis")]
+        ) | ast.Call(ast.Attribute(_, "sum" | "mean" | "max"), [*_, ast.Constant(1)], []):
+            yield f"{ast.unparse(node)[:-1]}, keepdims=True)", KEEP
         case ast.Call(ast.Attribute(_, "sum" | "mean" | "max" | "argmax"), keywords=[]):
             comma = ", " if node.args else ""
             yield from ((f"{ast.unparse(node)[:-1]}{comma}axis={i})", AXIS) for i in (1, 0))
+        case ast.Call(ast.Attribute(_, "zeros" | "ones" | "empty") as make, [rows, columns]):
+            yield f"{ast.unparse(make)}(({', '.join(bracketed(rows, columns))}))", SHAPE
+        case ast.Call(ast.Attribute(items, "append"), [item]):
+            yield "{} + [{}]".format(*bracketed(items, item)), APPEND
         case ast.Call(ast.Name("float"), [array]):
             yield f"np.asarray({ast.unparse(array)}).item()", ONE_NUMBER
         case ast.Call(ast.Attribute(_, "array" | "asarray"), [ast.List() | ast.Tuple() as items]):
@@ -71,6 +84,8 @@ def edits(node: ast.AST, function: FunctionType) -> Iterator[tuple[str, str]]:
             yield " * ".join(bracketed(left, right)), PRODUCT
         case ast.Subscript(value, index, ast.Load()):
             (a,), i = bracketed(value), ast.unparse(index)
+            if i in ("0", "1:"):
+                yield f"{a}[:, {i}]", ACROSS
             if re.fullmatch(r"-?\d", i):
                 yield from ((f"{a}[{int(i) + step}]", ITEM) for step in (-1, 1))
             elif isinstance(index, ast.Name):
@@ -79,7 +94,7 @@ def edits(node: ast.AST, function: FunctionType) -> Iterator[tuple[str, str]]:
                 yield f"{a}[:, 0]", COLUMN
         case ast.Name("e" | "m" as name, ast.Load()) if is_unset(name, function):
             for argument in function.__code__.co_varnames[: function.__code__.co_argcount]:
-                yield ("np.e", POWER) if name == "e" else (f"len({argument})", COUNT)
+                yield ("np.e", EULER) if name == "e" else (f"len({argument})", COUNT)
 
 
 def bracketed(*nodes: ast.AST) -> list[str]:
@@ -110,7 +125,8 @@ class Source:
     def remedies(self, line: float) -> Iterator[tuple[Finding, list[Edit]]]:
         """Yield changes, those nearest this line first: one place, or every place of a kind."""
         alike = defaultdict(list)
-        for node in self.nodes:
+        discarded = [node.value for node in self.nodes if isinstance(node, ast.Expr)]
+        for node in [node for node in self.nodes if node not in discarded]:
             for i, (text, advice) in enumerate(edits(node, self.function)):
                 for key in (node, i), (node.lineno, advice, i), (advice, i):
                     alike[key].append(Edit(node, text, advice))

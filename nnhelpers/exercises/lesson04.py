@@ -164,6 +164,16 @@ mistake(
 # ---- Mistakes in the sum over examples
 
 
+def last_only(spoilt: Arrays) -> Callable:
+    """Keep just the last example's share, in the layers that have these inputs."""
+
+    def accumulate(error: np.ndarray, a: np.ndarray) -> np.ndarray:
+        first = -1 if any(a is inputs for inputs in spoilt) else 0
+        return error[first:].T @ a[first:]
+
+    return accumulate
+
+
 def divided_each_round(m: int) -> np.ndarray:
     """Return what is left of each example's share, if a loop divides its total by m every time."""
     return float(m) ** np.arange(1 - m, 1)
@@ -171,9 +181,13 @@ def divided_each_round(m: int) -> np.ndarray:
 
 mistake(
     "last-example-only",
-    "Only the last example counts in the gradient. Your loop replaces the total each time round, "
+    "Only the last example counts in a gradient. Your loop replaces its total each time round, "
     "where it should add to it: look for `=` in place of `+=`, or a line outside the loop.",
-    accumulate=lambda: lambda error, a: error[-1:].T @ a[-1:],
+    accumulate=[
+        lambda layer_inputs: last_only(layer_inputs),
+        lambda layer_inputs: last_only(layer_inputs[:1]),
+        lambda layer_inputs: last_only(layer_inputs[1:]),
+    ],
 )
 mistake(
     "averaged-inside-loop",

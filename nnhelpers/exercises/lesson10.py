@@ -190,6 +190,12 @@ RELU_BACKWARD.mistake(
     "is 1 wherever z is positive.",
     lambda error, z: error * np.maximum(z, 0),
 )
+RELU_BACKWARD.mistake(
+    "relu-brackets",
+    "Python multiplies before it compares, so `error * z > 0` tests the product. Put brackets "
+    "round the comparison.",
+    lambda error, z: 1.0 * (error * z > 0),
+)
 
 # ---- Adam
 

@@ -107,6 +107,8 @@ class Thetas(Part):
     def remark(self, case: Case, got: Arrays, want: Arrays) -> Finding | None:
         if shapes(got) == shapes([array[:, 1:] for array in want]):
             return Finding("The biases' column, column 0, is left out.", "bias-missing")
+        if self.step == "gradient" and got and close(got, want[1:]):
+            return Finding("Only theta1's is missing. Does a loop stop before it reaches index 0?")
         if close(got, case.get("thetas", [])):
             return Finding("What you return is the thetas that you were given, as they came.")
         if self.step == "gradient" and shapes(got) == shapes(want) and close(got[-1:], want[-1:]):

@@ -8,6 +8,7 @@ import nnhelpers as nn
 from nnhelpers.exercises import EXERCISES
 
 LOOP = EXERCISES["loop_gradient"].solution_source
+DEEP = EXERCISES["deep_cost_and_gradient"].solution_source
 
 
 def test_an_exception_points_at_the_line_with_its_shapes():
@@ -46,7 +47,26 @@ def test_an_error_in_a_helper_also_quotes_the_call_to_it():
             "still holds the biases",
         ),
         ("def gradient_descent(f, t, size, n): return t - size * f(t)[1], []", "one at a time"),
-        ("def sigmoid(z): return 1 / (1 + e**-z)", "`np.exp(x)`"),
+        ("def sigmoid(z): return 1 / (1 + e**-z)", "does not know the number `e`"),
+        ("def sigmoid(z): return 1 / (1 + exp(-z))", "NumPy's is `np.exp`"),
+        ("def relu_backward(e, z): return e if z > 0 else 0", "needs one yes or no"),
+        ("def nand_weights(): return np.array([[30, [-20, -20]]])", "of different shapes"),
+        ("def layer(t, a): return sigmoid(a @ t[:, 1:].T + t[0])", "you need columns"),
+        ("def layer(t, a): return sigmoid(a @ t[1:].T + t[0])", "you need columns"),
+        ("def softmax(z): return np.exp(z) / np.sum(np.exp(z), 1)", "`keepdims=True`"),
+        ("def one_hot(y, k): return np.zeros(len(y), k) + np.eye(k)[y]", "brackets of its own"),
+        (
+            "def softmax(z):\n e = np.exp(z - z.max(axis=1))\n return e / e.sum(axis=1)",
+            "`keepdims=True`",
+        ),
+        (
+            "def forward(thetas, X):\n A = [X]\n for t in thetas:\n"
+            "  A = A.append(layer(t, A[-1]))\n return A",
+            "returns None",
+        ),
+        (LOOP.replace("total1 +=", "total1 ="), "Only the last example"),
+        (LOOP.replace("total2 +=", "total2 ="), "Only the last example"),
+        (DEEP.replace("range(len(thetas))", "range(1, len(thetas))"), "theta1's is missing"),
         ("def sigmoid(z): return 1 / (1 + np.e ^ (-z))", "`np.exp(x)`"),
         ("def layer(theta, a): return sigmoid(a * theta[:, 1:] + theta[:, 0])", "That is `@`"),
         ("def predict(t, X): return forward(t, X).argmax(axis=1)", "Pick an array"),
@@ -104,13 +124,13 @@ def test_a_notebook_s_variable_is_not_blamed_for_sharing_a_name(line):
     "source",
     [
         "def layer(theta, a): return sigmoid(a @ theta[:, 1:] - 3)",
-        "def penalty(t, m, lam): return np.sum([w[:, 1:] ** 2 for w in t])",
+        "def layer(theta, a): return sigmoid(theta @ a)",
     ],
 )
 def test_an_error_that_no_remedy_cures_gets_its_line_and_no_advice(source):
     (finding,) = nn.check(define(source)).findings
     assert finding.text == "Your function stopped with an error on a small example."
-    assert source in finding.quote
+    assert source in finding.quote and "gufunc" not in finding.quote
 
 
 def test_trying_remedies_leaves_the_function_as_it_was():

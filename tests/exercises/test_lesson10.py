@@ -118,3 +118,7 @@ def test_the_answer_slides_as_scipy_does(seed):
     rng = np.random.default_rng(seed)
     pictures, distances = rng.random((3, 20, 20)), rng.integers(-19, 20, 20)
     np.testing.assert_array_equal(slide_lines(pictures, distances), by_scipy(pictures, distances))
+
+
+def test_a_comparison_without_brackets_is_named():
+    assert nn.check(lambda error, z: error * z > 0, "relu_backward").mistakes == {"relu-brackets"}
