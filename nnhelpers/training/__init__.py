@@ -117,7 +117,8 @@ def train(
         ):
             accuracy = metrics.accuracy(y, network.predict(run.thetas, X))
         doubtful = accuracy is None or accuracy < (1 + np.bincount(y).max() / len(y)) / 2
-        if doubtful and run.is_level(0.01):  # would it do as well if every example looked alike?
+        level = reason == optimisers.CONVERGED or run.is_level(0.01)
+        if doubtful and level:  # would it do as well if every example looked alike?
             blind = objective(run.thetas, np.tile(X.mean(axis=0), (len(X), 1)))[0]
             uses_X = accuracy is not None or blind != run.cost  # a user's may bring its own X
             if uses_X and blind - run.cost < 0.01 * abs(run.cost):

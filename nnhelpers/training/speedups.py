@@ -17,6 +17,7 @@ from .. import network
 
 SAMPLE = 1250  # examples; enough to see which inputs move together
 RANK = 32  # directions in which they do; any others are too slight to repay the arithmetic
+LARGE = 100  # a variance beyond this marks a raw table, which gets float64 and every direction
 BIAS_STEP = 0.4  # beside a weight on an input of size 1; found by trial
 
 
@@ -31,24 +32,29 @@ class Whitening:
     def __init__(self, a: np.ndarray, floor: float) -> None:
         self.mean = a.mean(axis=0, dtype=float).astype(a.dtype)
         centred = (a - self.mean) / math.sqrt(len(a))
-        # The covariance is nearly shared @ shared.T, plus each input's own variance. Multiplying
-        # random directions by the data, there and back, turns them towards the strongest ones.
-        mixtures = np.random.default_rng(0).normal(size=(len(a), min(RANK, a.shape[1])))
-        shared = centred.T @ mixtures.astype(a.dtype)
-        shared = centred.T @ linalg.qr(centred @ shared, mode="economic")[0]
         variance = np.einsum("ij,ij->j", centred, centred, dtype=float)
-        own = 1.001 * variance - np.sum(shared**2, axis=1) + floor  # 1.001 outweighs rounding
+        if raw := variance.max() > LARGE:
+            centred = centred.astype(float, copy=False)
+        # The covariance is nearly shared @ shared.T, plus each input's own variance.
+        if raw and len(a) > a.shape[1]:  # large columns can hide what matters in their differences
+            directions, margin = centred, 1 + 1e-9
+        else:  # times the data, there and back, random directions turn towards the strongest ones
+            mixtures = np.random.default_rng(0).normal(size=(len(a), min(RANK, a.shape[1])))
+            directions, margin = centred @ (centred.T @ mixtures.astype(a.dtype)), 1.001
+        shared = centred.T @ linalg.qr(directions, mode="economic")[0]
+        own = margin * variance - np.sum(shared**2, axis=1) + floor  # the margin outweighs rounding
         # Woodbury's identity: the inverse of that is diag(scale) - correction @ correction.T.
         scaled = shared / own[:, None]
         root = linalg.cholesky(np.eye(shared.shape[1]) + shared.T @ scaled, lower=True)
-        self.correction = linalg.solve_triangular(root, scaled.T, lower=True).T.astype(a.dtype)
-        self.scale = (1 / own).astype(a.dtype)
+        correction = linalg.solve_triangular(root, scaled.T, lower=True).T
+        self.correction, self.scale = (part.astype(centred.dtype) for part in (correction, 1 / own))
 
     def step(self, gradient: np.ndarray) -> np.ndarray:
         """Return the change in theta that climbs most steeply in whitened coordinates."""
         slopes = gradient[:, 1:] - gradient[:, :1] * self.mean
         weights = slopes * self.scale - slopes @ self.correction @ self.correction.T
-        return np.column_stack([BIAS_STEP * gradient[:, 0] - weights @ self.mean, weights])
+        bias = BIAS_STEP * gradient[:, 0] - weights @ self.mean
+        return np.column_stack([bias, weights]).astype(gradient.dtype, copy=False)
 
 
 def whiten(thetas: list[np.ndarray], X: np.ndarray, lam: float, first: int = 0) -> list[Whitening]:

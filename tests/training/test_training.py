@@ -173,13 +173,16 @@ def test_progress_shows_on_long_runs_only(few, capsys, monkeypatch):
 
 
 @pytest.mark.parametrize("m, width, causes", [(50, 7, 7), (9, 60, 60), (200, 1500, 20)])
-def test_whitening_divides_by_the_covariance(m, width, causes):
-    """It is exact, but for a thousandth of each variance, if the inputs have few causes."""
+@pytest.mark.parametrize("size", [1, 100])
+def test_whitening_divides_by_the_covariance(m, width, causes, size):
+    """It is exact, but for a small share of each variance, if the inputs have few causes."""
     rng = np.random.default_rng(0)
     a = rng.normal(3, 2, (m, causes)) @ rng.normal(size=(causes, width))
+    a *= size / a.std()
+    share = 1e-9 if size**2 > speedups.LARGE and m > width else 1e-3
     mean, gradient = a.mean(axis=0), rng.normal(size=(4, 1 + width))
     moments = np.outer(np.r_[1, mean], np.r_[1, mean]) / speedups.BIAS_STEP
-    moments[1:, 1:] += np.cov(a.T, bias=True) + np.diag(0.1 + a.var(axis=0) / 1000)
+    moments[1:, 1:] += np.cov(a.T, bias=True) + np.diag(0.1 + share * a.var(axis=0))
     assert_allclose(speedups.Whitening(a, 0.1).step(gradient) @ moments, gradient, atol=1e-6)
 
 
@@ -193,6 +196,25 @@ def test_the_bottom_of_an_unscaled_table_is_found_and_is_no_stall(load, dtype):
     lowest = nn.cost([np.c_[model.intercept_, model.coef_]], X, y, lam=1)
     assert result.cost == pytest.approx(lowest, abs=1e-5)
     assert result.reason.startswith("Converged")
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("others", [0, 60])
+def test_a_small_gap_between_two_large_columns_is_learned(others, dtype):
+    rng = np.random.default_rng(0)
+    start, length = rng.uniform(0, 1e7, 300), rng.uniform(0, 100, 300)
+    X = np.c_[start, start + length, rng.normal(size=(300, others))]
+    assert nn.train(X.astype(dtype), length > 50, hidden=5).cost < 0.1  # 0.69 if it is missed
+
+
+@pytest.mark.parametrize("width", [3, 50])
+def test_float32_inputs_may_have_squares_beyond_float32(width):
+    X = np.random.default_rng(0).normal(size=(40, width))
+    assert nn.train(np.float32(1e20 * X), X[:, 0] > 0, hidden=()).accuracy == 1
+
+
+def test_converging_on_nothing_says_so_however_steep_the_ground(few):
+    assert "learned next to nothing" in nn.train(*few, hidden=3, lam=1e30).reason
 
 
 def test_whitening_saves_evaluations(digits):
