@@ -11,6 +11,7 @@ from .validation import as_floats, as_labels, as_lam, as_network, as_result, as_
 
 TOLERANCE = 1e-6  # right code scores about 1e-10, and a mistake rarely under 1e-3
 MOST_NUDGES = 200  # for each block of a layer; a larger block's entries are nudged in groups
+LARGE = 10  # an input; the weights of a larger one get smaller nudges
 
 
 def numerical_gradient(f: Callable, x: np.ndarray, eps: float = 1e-4) -> np.ndarray:
@@ -185,11 +186,16 @@ def check_gradient(
     ours = inspect.unwrap(cost_and_gradient) is network.cost_and_gradient  # which takes only labels
     targets = (as_labels if ours else as_targets)(y, len(inputs), len(thetas[-1]))
     lam = as_lam(lam)
-    sizes, vector = network.layer_sizes(thetas), network.unroll(thetas)
+    # A usual nudge to a large input's weight would saturate its unit, so count it in finer units.
+    scales = [np.ones(theta.shape) for theta in thetas]
+    scales[0][:, 1:] = np.maximum(1, np.abs(inputs).max(axis=0) / LARGE)
+    sizes, scale = network.layer_sizes(thetas), network.unroll(scales)
+    vector = network.unroll(thetas) * scale
 
     def evaluate(vector: np.ndarray) -> tuple[float, np.ndarray]:
-        copies = network.roll(vector, sizes), inputs.copy(), targets.copy()
-        return as_result(cost_and_gradient(*copies, lam), sizes)
+        copies = network.roll(vector / scale, sizes), inputs.copy(), targets.copy()
+        J, gradient = as_result(cost_and_gradient(*copies, lam), sizes)
+        return J, gradient / scale
 
     parts = {}
     for layer, places in enumerate(network.roll(np.arange(len(vector)), sizes), start=1):

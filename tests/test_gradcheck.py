@@ -61,6 +61,22 @@ def test_one_wrong_entry_in_ten_thousand_is_found(digits, seed):
     assert nn.check_gradient(faulty, *at, lam=1, seed=seed).wrong == [(1, "weights")]
 
 
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize("size", [1e3, 1e6, 1e12])
+def test_columns_of_any_size_pass_right_code_and_fail_wrong_code(size, lam):
+    X, y = np.random.default_rng(0).uniform(0, 1, (20, 3)) * [1, 100, size], np.arange(20) % 3
+    thetas = nn.train(X, y, 4, max_iter=0).thetas
+    assert nn.check_gradient(nn.cost_and_gradient, thetas, X, y, lam).passed
+    for column in 1, 3:
+
+        def one_slip(*arguments, column=column):
+            J, gradients = nn.cost_and_gradient(*arguments)
+            gradients[0][:, column] *= 1.1
+            return J, gradients
+
+        assert nn.check_gradient(one_slip, thetas, X, y, lam).wrong == [(1, "weights")]
+
+
 def test_a_function_cannot_change_the_callers_data():
     def rescales(thetas, X, y, lam):
         X /= 2
