@@ -11,8 +11,8 @@ from ..gradcheck import TOLERANCE, Block, Slopes, compare, relative_error
 from .blame import Blame
 from .clues import ERRORS, WRONG_NUMBERS, Suspect, scores
 from .crashes import crash_suspects
-from .evidence import Evidence, Step, TooSlow
-from .program import Program
+from .evidence import Evidence, Step, TooSlow, sample
+from .program import Program, rebuilt
 from .repairs import repair
 from .running import Failed, NotAttempted, quietly
 from .tracing import Line
@@ -21,10 +21,11 @@ from .verdict import Finding, Verdict
 Report = tuple[list[Finding], list[str], list[Line]]  # findings, notes and suspect lines
 NUDGES = 6  # for each array of parameters. Each moves a sixth of its entries, so none is missed
 SLOWEST_CALL = 2  # seconds
-LEAD = (
-    45  # points. A line further behind the first is a hundred times less likely, and is not tried
-)
-MENDED = "With `{1}` in place of `{0}` on line {2}, the gradient fits the cost."
+LEAD = 45  # points. A line further behind is a hundred times less likely, and is not changed
+MENDED = "With `{0.new}` in place of `{0.old}` on line {1}, the gradient fits the cost. "
+CLUE = "Derive that for yourself: it may fit by chance, or the cost may be what is wrong."
+SHARED = "Two names share one array, which is changed in place while one of them still needs it."
+LOOP = "Line {} runs more than once. If it is in a loop, check the loop's range too."
 FEWER = "Pass fewer examples: ten or twenty show a mistake as well as thousands do."
 PASS = (
     "The gradient fits the cost, in every parameter. That does not show that the cost is the one "
@@ -36,8 +37,9 @@ SHAKEN = (
 )
 ROUGH = "The cost has rounding errors as large as float32's, so a small mistake could hide."
 RANDOM = (
-    "The cost is random: two calls with the same arguments gave different costs, so it has no "
-    "slope to measure. Switch dropout or sampling off, or seed it inside the function."
+    "Two calls with the same arguments gave different costs, so there is no slope to measure. If "
+    "the cost is random, switch dropout or sampling off, or seed it inside the function. If not, "
+    "something is kept from call to call, such as a hidden state, or weights that it updates."
 )
 REMEMBERS = (
     "Two calls with the same arguments gave the same cost but different gradients. Something "
@@ -154,7 +156,12 @@ def located(program: Program, slopes: Slopes, gradient: np.ndarray, first: Findi
         right = [s for s in blame.right(step) if s.site.line != lines[0]]
         lines = [line for line in lines if all(line != s.site.line for s in right)][:3]
         later = next_lines(lines[1:], bool(mended))
-        return [first, explanation(blame, step, right), *mended, *later], [], lines
+        if mended and mended[0].mistake:  # which says it all
+            return [first, replace(mended[0], quote=quoted(lines[:1]))], [], lines[:1]
+        found = explanation(blame, step, right)
+        repeated = {site.line for site, visits in blame.evidence.sites.items() if len(visits) > 1}
+        loops = [line for line in lines if line in repeated and not (mended or found.mistake)]
+        return [first, found, *mended, *later], [LOOP.format(*line) for line in loops[:1]], lines
     notes = ["No line stands out." if blame.evidence.sites else "Its source cannot be read."]
     if len(program.parts) == 1:  # one unrolled vector has no blocks, so make some
         pieces = np.array_split(np.arange(len(gradient)), min(len(gradient), 50))
@@ -163,8 +170,9 @@ def located(program: Program, slopes: Slopes, gradient: np.ndarray, first: Findi
     return [first], notes, []
 
 
-def ranked(program: Program, suspects: list[Suspect], clues: dict) -> tuple[list[Line], list]:
+def ranked(given: Program, suspects: list[Suspect], clues: dict) -> tuple[list[Line], list]:
     """Return the likeliest lines and, if a small change mends the first, a finding to say so."""
+    program = varied(given)
     sites = {suspect.site.line: suspect.site for suspect in suspects}
     points = scores(suspects, clues).most_common(6)
     lines, rng = [line for line, _ in points], np.random.default_rng(0)
@@ -178,16 +186,32 @@ def ranked(program: Program, suspects: list[Suspect], clues: dict) -> tuple[list
             if not rises or (J not in rises and clues is ERRORS):  # a cost that ran is trusted
                 rises[J] = (program.cost(point + nudge) - program.cost(point - nudge)) / 2
             if J in rises and abs(gradient @ nudge - rises[J]) < 1e-5 * abs(rises[J]):
-                _, gradient, blocks = compared(program, shaken(program, J))
-                return all(block.fits(gradient) for block in blocks.values())
+                return all(fits_throughout(each, J) for each in (program, given))
         return False
 
-    for line, score in points:
+    likely = [line for line, score in points if clues is ERRORS or score > points[0][1] - LEAD]
+    renames = [s.site.line for s in suspects if {"bare", "writes"} <= s.traits]  # as `d = h` does
+    for line in dict.fromkeys(likely + renames):
         with suppress(Exception):  # not every function can be changed as it runs
-            worth_trying = clues is ERRORS or score > points[0][1] - LEAD
-            if change := worth_trying and repair(program, sites[line], fits):
-                return [*dict.fromkeys([line, *lines])], [Finding(MENDED.format(*change, line[0]))]
+            if change := repair(program, sites[line], fits, search=line in likely):
+                text, shared = (
+                    MENDED.format(change, line.number),
+                    change.copies and clues is not ERRORS,
+                )
+                mended = Finding(text + SHARED, "shared-array") if shared else Finding(text + CLUE)
+                return [*dict.fromkeys([line, *lines])], [mended]
     return lines, []
+
+
+def fits_throughout(program: Program, J: float) -> bool:
+    _, gradient, blocks = compared(program, shaken(program, J))
+    return all(block.fits(gradient) for block in blocks.values())
+
+
+def varied(program: Program) -> Program:
+    """Return it with other settings, so that a lam of 0.1 cannot pass for 1/m, nor 0.5 for 1/2."""
+    arguments = rebuilt(program.arguments, lambda a: 0.83 * a if isinstance(a, float) else a)
+    return Program(program.functions, program.parameters, arguments)
 
 
 def shaken(program: Program, J: float) -> np.ndarray:
@@ -231,7 +255,10 @@ def explanation(blame: Blame, step: Step, right: list[Step]) -> Finding:
     mistake, unused = blame.mistakes.get(step.site), blame.unused.get(step)
     said, name, it = [], None, str(step)
     if right:
-        said.append(f"{right[-1]} is right: it is {slope(right[-1], usual=True)}.")
+        passes = blame.evidence.sites[right[-1].site]
+        always = set(sample(passes)) <= set(blame.slopes)
+        when = "" if always else f" on pass {passes.index(right[-1]) + 1} of {len(passes)}"
+        said.append(f"{right[-1]} is right{when}: it is {slope(right[-1], usual=True)}.")
     if step.slope_in:
         usual = step in blame.slopes and not isinstance(mistake, int | float)
         said.append(f"{it} is {slope(step, usual)}.")
@@ -264,7 +291,9 @@ def explanation(blame: Blame, step: Step, right: list[Step]) -> Finding:
     elif step in blame.doubted:
         said.append(f"{it} could not be confirmed, and it feeds what is wrong.")
     else:
-        said.append("Nothing is proved against this line, but it is the likeliest.")
+        said.append(
+            f"Nothing is proved against line {step.site.line.number}, but it is the likeliest."
+        )
     text = " ".join(sentence[0].upper() + sentence[1:] for sentence in said)
     return Finding(text, name, quoted([step.site.line]))
 

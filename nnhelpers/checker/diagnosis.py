@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from .comparing import compare
-from .debug import suspect_lines
+from .debug import quoted, suspect_lines
 from .exercise import Exercise, Reading, Report
 from .remedies import sources
 from .running import Failed, Learner, NotAttempted, is_stub
@@ -132,10 +132,11 @@ def traced(task: Exercise, learner: Learner, report: Report, case: Case) -> Repo
     if not lines:
         return report
     *others, last = report.findings  # the gradient's parts come last
-    quote = "\n".join(f"line {number}, in {name}: {text}" for number, text, name in lines)
     heading = f"For {wrong[0].name}, look at " if others else "Look at "
     heading += "this line:" if len(lines) == 1 else "these lines, in this order:"
-    last = replace(last, quote=f"{heading}\n{quote}", lines=tuple(line.text for line in lines))
+    last = replace(
+        last, quote=f"{heading}\n{quoted(lines)}", lines=tuple(line.text for line in lines)
+    )
     return replace(report, findings=[*others, last])
 
 

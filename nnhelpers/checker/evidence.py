@@ -49,6 +49,7 @@ class Step:
     share: bool = False  # it is the slope through just one use of that value
     activation: bool = False  # it is an activation's slope
     copy: bool = False  # its numbers all come from the forward pass
+    far: bool = False  # it is in another cell or file than the function, so its number may mislead
 
     @property
     def handed_on(self) -> bool:
@@ -66,7 +67,8 @@ class Step:
         return self.handed_on and self.site.role == "returns" and "," in self.site.line.text
 
     def __str__(self) -> str:
-        name, number = self.name.removesuffix(".T"), self.site.line.number
+        name, line = self.name.removesuffix(".T"), self.site.line
+        number = f"{line.number} of `{line.function}`" if self.far else line.number
         return {
             "writes": f"`{name}` on line {number}",
             "reads": f"`{name}` as line {number} uses it",
@@ -99,6 +101,8 @@ class Evidence:
         self.reads: dict[Site, list[Step]] = defaultdict(list)
         self.record()
         self.steps = {(s.site, s.visit): s for steps in self.sites.values() for s in steps}
+        for step in self.steps.values():
+            step.far = step.site.statement.source != [*self.sites][-1].statement.source
         self.effects = {site: self.nudge(site) for site in self.sites}
         self.divide_gradient()
         self.forward = [self.sites[site] for site, effect in self.effects.items() if effect.cost]

@@ -6,7 +6,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,12 @@ from .running import Failed
 from .tracing import NUMERIC, Line, Site, Statement, Tracer, compiled, leaves, look_up
 
 EFFORT = 5000  # for a line, in expressions worked out. A time limit would make verdicts vary
+
+
+class Change(NamedTuple):
+    old: str
+    new: str
+    copies: bool  # all that it does is make a new array
 
 
 def replacements(node: ast.expr, others: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -90,8 +96,8 @@ def changes(value: ast.expr, line: Line, others: list[str], scope: dict) -> Iter
                 yield from ((text, other, old, new) for other in fillings)
 
 
-def repair(program: Program, site: Site, fits: Callable[[], bool]) -> tuple[str, str] | None:
-    """Return a piece of a line and what to put in its place, if that makes `fits()` true."""
+def repair(program: Program, site: Site, fits: Callable[[], bool], search: bool) -> Change | None:
+    """Return a change to a line that makes `fits()` true. Without `search`, try only a copy."""
     ran: list[tuple[Statement, dict]] = []
     with suppress(Failed):
         Tracer().walk(
@@ -103,13 +109,14 @@ def repair(program: Program, site: Site, fits: Callable[[], bool]) -> tuple[str,
     namespace, scopes, trial = dict(ran)[site.statement], list[dict](), list[str]()
 
     def work_out(variables: dict) -> Any:
-        if len(trial) == 1:
+        if len(trial) == 1:  # keep the variables at the line's first pass and its last
             scopes[1:] = [namespace | variables]
         return worked_out(namespace | variables, *trial)
 
     with opened(site.statement, namespace, work_out) as value:
         trial[:] = [ast.unparse(value)]
-        fits()  # which fills `scopes`, with the variables at the line's first pass and its last
+        if fits():  # as it stands, but for making a new array. This also fills `scopes`
+            return as_written(site, value, trial[0], trial[0])
         ends, seen = scopes[:], set()
         near = [s for s, _ in ran if s.line.function == site.line.function]
         names = dict.fromkeys(name for s in near for name in s.reads + s.writes)
@@ -118,7 +125,7 @@ def repair(program: Program, site: Site, fits: Callable[[], bool]) -> tuple[str,
         others = [name for name, v in values.items() if isinstance(v, NUMERIC)]
         size = sum(np.size(leaf) for _, leaf in leaves([program.point, program.arguments]))
         effort, run = EFFORT, 10 + len(ran) // 8 + size // 100
-        for text, other, old, new in changes(value, site.line, others, ends[-1]):
+        for text, other, old, new in changes(value, site.line, others, ends[-1]) if search else ():
             if (effort := effort - 1 - size // 1000) < run:
                 break
             with suppress(Exception):  # most changes fail here, which costs less than a run
@@ -127,8 +134,16 @@ def repair(program: Program, site: Site, fits: Callable[[], bool]) -> tuple[str,
                     seen.add(result)
                     trial[:], effort = [text, other], effort - run
                     if fits():
-                        return old, ast.unparse(parsed(new.replace("_other", f"({other})")))
+                        new = ast.unparse(parsed(new.replace("_other", f"({other})")))
+                        return as_written(site, value, old, new)
     return None
+
+
+def as_written(site: Site, value: ast.expr, old: str, new: str) -> Change:
+    """Put a change in terms of the author's line, which `opened` may have spelt out."""
+    if site.statement.updates and isinstance(value, ast.BinOp) and old == ast.unparse(value):
+        return Change(site.line.text, f"{ast.unparse(value.left)} = {new}", old == new)
+    return Change(old, f"np.copy({old})" if old == new else new, old == new)
 
 
 def parsed(text: str) -> ast.expr:

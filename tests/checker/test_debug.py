@@ -116,6 +116,48 @@ def test_a_change_that_mends_the_gradient_is_shown_and_not_kept(network, old, ne
     assert str(nn.debug(*given)) == str(verdict)
 
 
+SMALL = """
+import numpy as np
+def f(p, X, y, lam):
+    a = np.tanh(X @ p["W"])
+    e = a @ p["v"] - y
+    J = np.mean(e**2) / 2 + lam / (2 * len(X)) * np.sum(p["W"] ** 2)
+    m = len(X)
+    slope = 1 - a**2
+    dz = np.outer(e, p["v"]) * slope
+    dW = X.T @ dz / m
+    dW += lam * p["W"] / m
+    return J, {"W": dW, "v": a.T @ e / m}
+"""
+
+
+def small(old, new):
+    rng = np.random.default_rng(0)
+    p = {"W": rng.normal(size=(3, 4)), "v": rng.normal(size=4)}
+    f = load(SMALL.replace(old, new))["f"]
+    return nn.debug(f, p, rng.normal(size=(10, 3)), rng.normal(size=10), 0.1)
+
+
+def test_a_change_that_fits_only_because_lam_is_one_over_m_is_not_shown():
+    said = words(small('p["W"] / m', 'p["W"]'))
+    assert "/ m` in place of" in said and "it may fit by chance" in said
+
+
+def test_a_change_quotes_the_line_as_it_was_written():
+    assert 'in place of `dW -= lam * p["W"] / m` on' in words(small("dW +=", "dW -="))
+
+
+def test_an_array_with_two_names_that_is_changed_in_place():
+    verdict = small("slope = 1 - a**2", "slope = a\n    slope *= -a\n    slope += 1")
+    assert verdict.mistakes == {"shared-array"} and len(verdict.lines) == 1
+    assert verdict.lines[0] in ("slope = a", "slope *= -a")
+
+
+def test_a_loop_that_stops_short_is_mentioned():
+    loop = "dW = 0\n    for i in range(1, m):\n        dW += np.outer(X[i], dz[i]) / m"
+    assert "check the loop's range" in words(small("dW = X.T @ dz / m", loop))
+
+
 def test_a_mask_that_changes_nothing():
     verdict = changed("any_depth", '"Z" + str(i - 1)] <= 0', '"A" + str(i - 1)] < 0')
     assert verdict.lines[0] == 'dZ[cache["A" + str(i - 1)] < 0] = 0'
