@@ -101,7 +101,8 @@ class Slopes:
                 doubt = self.noise / eps + self.size * min(eps, 1e-4) ** 2 / 10
                 change = abs(slope - before) + abs(up + down - 2 * self.J) / (2 * eps)
                 gap = abs(slope - claim)
-                if gap <= doubt + leeway or gap > 3 * change or not np.isfinite(claim):
+                settled = 3 * change < min(gap, abs(slope) + 10 * doubt)
+                if gap <= doubt + leeway or settled or not np.isfinite(claim):
                     break
             else:
                 block.bent = True
@@ -126,7 +127,8 @@ def compare(
         blocks = [slopes.measure(gradient, entries, most, tolerance) for entries in parts]
         if not any(block.bent for block in blocks):
             break
-        point = point + 1e-3 * slopes.rng.normal(size=len(point))  # a corner has no slope: step off
+        # A corner has no slope, so step off it, but not so far as to swamp a tiny weight.
+        point = point + 1e-3 * slopes.rng.normal(size=len(point)) * np.where(point, abs(point), 1)
     return slopes, gradient, blocks
 
 

@@ -1,6 +1,8 @@
 """`nn.debug`: check any network's gradient against its own cost, and say where it goes wrong."""
 
+import copy
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,7 +17,7 @@ from .evidence import Evidence, Step, TooSlow, sample
 from .program import Program, rebuilt
 from .repairs import repair
 from .running import Failed, NotAttempted, quietly
-from .tracing import Line
+from .tracing import Line, Place, Site, Tracer
 from .verdict import Finding, Verdict
 
 Report = tuple[list[Finding], list[str], list[Line]]  # findings, notes and suspect lines
@@ -45,6 +47,10 @@ REMEMBERS = (
     "Two calls with the same arguments gave the same cost but different gradients. Something "
     "random is in the backward pass, or something is kept from call to call, such as a total "
     "that is never set back to zero."
+)
+STEEP = (
+    "The cost turns too sharply here to measure its slope in {}, even with the smallest nudge. "
+    "Try small random parameters, and inputs of about size 1."
 )
 FLAT = (
     "The cost is too flat here to measure its slope in {}. Try small random parameters and inputs "
@@ -79,6 +85,27 @@ def suspect_lines(function: Any, parameters: Any, *arguments: Any) -> list[Line]
     with suppress(NotAttempted):
         return examine(Program(function, parameters, arguments))[2]
     return []
+
+
+def entry_lines(function: Callable, arguments: tuple, others: tuple) -> list[Line]:
+    """Return the lines on which an array first depends on how two sets of arguments differ."""
+
+    def arrays(arguments: tuple) -> dict[tuple[Site, int], np.ndarray]:
+        seen = {}
+
+        def watch(site: Site, visit: int, place: Place) -> None:
+            if np.size(place.value) > 1:
+                seen[site, visit] = np.array(place.value)
+
+        with suppress(Exception):
+            Tracer().run(lambda: function(*copy.deepcopy(arguments)), watch)
+        return seen
+
+    one, other = arrays(arguments), arrays(others)
+    moved = [key[0] for key in one if not np.array_equal(one[key], other.get(key, []))]
+    inherit = {site.statement for site in moved if site.role == "reads"}
+    sources = [s.line for s in moved if s.role == "writes" and s.statement not in inherit]
+    return list(dict.fromkeys(sources))
 
 
 def examine(program: Program) -> Report:
@@ -123,6 +150,8 @@ def judge(program: Program) -> Report:
     flat = [name for name, block in blocks.items() if block.flat]
     if len(flat) == len(blocks):
         raise Failed(Finding(FLAT.format("any parameter"), "flat-cost", kind="unchecked"))
+    if wrong and all(blocks[name].bent for name in wrong):
+        raise Failed(Finding(STEEP.format(listed(wrong)), "steep-cost", kind="unchecked"))
     if wrong:
         return located(program, slopes, gradient, Finding(summary(blocks, wrong, gradient)))
     notes = [SHAKEN] * (point is not program.point) + [ROUGH] * bool(slopes.rough)

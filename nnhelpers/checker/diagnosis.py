@@ -4,9 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from operator import itemgetter
 
 from .comparing import compare
-from .debug import quoted, suspect_lines
+from .debug import entry_lines, quoted, suspect_lines
 from .exercise import Exercise, Reading, Report
 from .remedies import sources
 from .running import Failed, Learner, NotAttempted, is_stub
@@ -117,26 +118,30 @@ def badness(report: Report) -> tuple[bool, int, int]:
 def traced(task: Exercise, learner: Learner, report: Report, case: Case) -> Report:
     """Add the lines that a gradient's fault lies on. Only a cost that is right can show them.
 
-    A penalty is left out. Its slip is usually made once for each layer, which misleads the tracer.
+    A slip in the penalty is usually made once for each layer, which misleads the ranking of
+    suspects. So for that, show the lines on which the penalty comes in.
     """
     parts = report.reading.parts if report.reading else ()
-    wrong = [part for part in parts if part.item and not part.added_by and part not in report.right]
+    part = next((part for part in parts if part.item and part not in report.right), None)
     cost_is_right = any(part.item == 0 and not part.added_by for part in report.right)
-    if not (report.reading and report.findings and cost_is_right and wrong):
+    if not (report.reading and report.findings and cost_is_right and part):
         return report
-    if zero := wrong[0].without:
-        case = case | {zero: 0}
-    changed = set(learner.changed)
-    lines = suspect_lines(report.reading.function, *(case[name] for name in task.parameters))
+    arguments, changed = itemgetter(*task.parameters), set(learner.changed)
+    if part.added_by:
+        doubled = case | {part.added_by: 2 * case[part.added_by]}
+        lines = entry_lines(report.reading.function, arguments(case), arguments(doubled))[:3]
+        heading = f"`{part.added_by}` comes in here:"
+    else:
+        plain = case | {part.without: 0} if part.without else case
+        lines = suspect_lines(report.reading.function, *arguments(plain))
+        heading = f"For {part.name}, look at " if len(report.findings) > 1 else "Look at "
+        heading += "this line:" if len(lines) == 1 else "these lines, in this order:"
     learner.changed &= changed  # the tracer's nudges are not the learner's doing
     if not lines:
         return report
     *others, last = report.findings  # the gradient's parts come last
-    heading = f"For {wrong[0].name}, look at " if others else "Look at "
-    heading += "this line:" if len(lines) == 1 else "these lines, in this order:"
-    last = replace(
-        last, quote=f"{heading}\n{quoted(lines)}", lines=tuple(line.text for line in lines)
-    )
+    quote = f"{heading}\n{quoted(lines)}"
+    last = replace(last, quote=quote, lines=tuple(line.text for line in lines))
     return replace(report, findings=[*others, last])
 
 

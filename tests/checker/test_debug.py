@@ -158,6 +158,17 @@ def test_a_loop_that_stops_short_is_mentioned():
     assert "check the loop's range" in words(small("dW = X.T @ dz / m", loop))
 
 
+@pytest.mark.parametrize("power", range(13))
+def test_large_inputs_neither_fail_right_code_nor_pass_wrong_code(power):
+    rng, scale = np.random.default_rng(power), 10.0**power
+    p = {"W": rng.normal(size=(3, 4)) / scale, "v": rng.normal(size=4)}
+    at = p, scale * rng.normal(size=(10, 3)), rng.normal(size=10), 0.0
+    verdict = nn.debug(load(SMALL)["f"], *at)
+    assert verdict.passed or (power > 4 and verdict.status == "not checked yet")
+    for slope in "1 - a", "2 - 2 * a**2":
+        assert not nn.debug(load(SMALL.replace("1 - a**2", slope))["f"], *at)
+
+
 def test_a_mask_that_changes_nothing():
     verdict = changed("any_depth", '"Z" + str(i - 1)] <= 0', '"A" + str(i - 1)] < 0')
     assert verdict.lines[0] == 'dZ[cache["A" + str(i - 1)] < 0] = 0'

@@ -5,6 +5,7 @@ import pytest
 from attempts import assert_named, define, edited
 
 import nnhelpers as nn
+from nnhelpers.exercises import EXERCISES
 from nnhelpers.exercises.lesson04 import HIDDEN_ERROR, focal_error, tanh_error
 from nnhelpers.gradcheck import numerical_gradient
 from nnhelpers.network import sigmoid, weighted_input
@@ -99,3 +100,11 @@ def test_no_line_of_a_helper_that_passes_is_a_suspect():
     lines = nn.check(define(source)).lines
     assert any("D2.sum" in line for line in lines)
     assert all(line in source.split("def cost_and_gradient")[1] for line in lines)
+
+
+@pytest.mark.parametrize("name", ["cost_and_gradient", "deep_cost_and_gradient"])
+def test_a_fault_in_the_penalty_alone_is_shown_where_lam_comes_in(name):
+    source = EXERCISES[name].solution_source.replace("+= lam / m * theta", "+= lam / m * 3 * theta")
+    assert list(nn.check(define(source)).lines) == [
+        line.strip() for line in source.splitlines() if "3 * theta" in line
+    ]
