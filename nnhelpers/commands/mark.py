@@ -88,7 +88,7 @@ def name_others(labels: list[str]) -> None:
     for label in labels:
         endings[Path(label).suffix.lower()].append(label)
     if labels:
-        print("Not notebooks, so not marked. If an archive holds one, unpack it.")
+        print("Only notebooks are marked, and none inside an archive. Passed over:")
     for alike in endings.values():
         more = f" and {len(alike) - 5} more" if len(alike) > 5 else ""
         print(f"      {', '.join(alike[:5])}{more}")

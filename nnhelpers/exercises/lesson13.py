@@ -11,7 +11,7 @@ import numpy as np
 
 from ..checker.debug import debug
 from ..checker.exercise import Exercise, Report
-from ..checker.program import Program
+from ..checker.program import Program, rebuilt
 from ..checker.running import Failed, Learner
 from ..checker.verdict import Finding
 from .penguins import Brief, Row, as_array, call, read_table
@@ -173,12 +173,7 @@ def own_regressor(inputs: int, outputs: int) -> Network:
 
 def shaken(weights: Any, size: float, rng: np.random.Generator) -> Any:
     """Return weights held in the same way, with noise of this size added."""
-    if isinstance(weights, dict):
-        return {name: shaken(value, size, rng) for name, value in weights.items()}
-    if isinstance(weights, list | tuple):
-        items = [shaken(value, size, rng) for value in weights]
-        return getattr(weights, "_make", type(weights))(items)  # _make is a named tuple's
-    return weights + size * rng.normal(size=np.shape(weights))
+    return rebuilt(weights, lambda w: w + size * rng.normal(size=np.shape(w)))
 
 
 def judge_network(learner: Learner, outputs: int, classes: bool) -> Report:

@@ -44,6 +44,8 @@ def read_notebook(path: Path) -> Notebook:
             cell["cell_type"], cell["id"] = str(cell["cell_type"]), str(cell.get("id", ""))
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
             cell["metadata"] = {**cell.get("metadata", {})}
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8 text, as Jupyter saves a notebook") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("it is damaged, or is not a Jupyter notebook") from None
     return notebook

@@ -86,6 +86,12 @@ def test_what_is_not_a_notebook_is_refused(tmp_path, text):
         read_notebook(tmp_path / "a.ipynb")
 
 
+def test_another_encoding_is_named_as_the_cause(tmp_path):
+    (tmp_path / "a.ipynb").write_text('{"cells": [], "author": "Zoë"}', "cp1252")
+    with pytest.raises(ValueError, match="not UTF-8"):
+        read_notebook(tmp_path / "a.ipynb")
+
+
 def test_a_huge_file_is_refused(monkeypatch):
     monkeypatch.setattr(notebooks, "LARGEST", 1000)
     with pytest.raises(ValueError, match="at most"):
