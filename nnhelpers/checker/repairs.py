@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .helpers import blocks_of, lending
 from .program import Program
 from .running import Failed
@@ -51,12 +49,17 @@ def additions(node: ast.expr, others: list[str]) -> Iterator[tuple[str, list[str
         yield form.format(f"({ast.unparse(node)})"), [*others, "1", "2"]
 
 
-def worked_out(scope: dict, text: str, other: str = "") -> Any:
+def worked_out(scope: dict, most: int, text: str, other: str = "") -> Any:
     """Return an expression's value. No array of the author's may get out, to be changed later."""
     scope["_other"] = other and copy.copy(eval(compiled(other), scope))
-    if isinstance(value := eval(compiled(text), scope), int) and abs(value) > 10**6:
-        raise OverflowError  # a counter that is squared in a loop would fill the memory
+    value = eval(compiled(text), scope)
+    if size_of(value) > most or (isinstance(value, int) and abs(value) > most):
+        raise OverflowError  # what feeds on itself in a loop would soon fill the memory
     return copy.copy(value)
+
+
+def size_of(value: Any) -> int:
+    return sum(getattr(leaf, "size", 1) for _, leaf in leaves(value))
 
 
 @contextmanager
@@ -107,11 +110,13 @@ def repair(program: Program, site: Site, fits: Callable[[], bool], search: bool)
     if any(statement.line.text.startswith("while") for statement, _ in ran):
         return None  # a change might keep it going for ever
     namespace, scopes, trial = dict(ran)[site.statement], list[dict](), list[str]()
+    size = size_of([program.point, program.arguments])
+    most = 10_000 + 10 * size  # numbers in a value
 
     def work_out(variables: dict) -> Any:
         if len(trial) == 1:  # keep the variables at the line's first pass and its last
             scopes[1:] = [namespace | variables]
-        return worked_out(namespace | variables, *trial)
+        return worked_out(namespace | variables, most, *trial)
 
     with opened(site.statement, namespace, work_out) as value:
         trial[:] = [ast.unparse(value)]
@@ -123,13 +128,12 @@ def repair(program: Program, site: Site, fits: Callable[[], bool], search: bool)
         names |= dict.fromkeys(ends[0].keys() - namespace.keys())
         values = {name: look_up(name, (ends[-1],)) for name in sorted(names)}
         others = [name for name, v in values.items() if isinstance(v, NUMERIC)]
-        size = sum(np.size(leaf) for _, leaf in leaves([program.point, program.arguments]))
         effort, run = EFFORT, 10 + len(ran) // 8 + size // 100
         for text, other, old, new in changes(value, site.line, others, ends[-1]) if search else ():
             if (effort := effort - 1 - size // 1000) < run:
                 break
             with suppress(Exception):  # most changes fail here, which costs less than a run
-                result = pickle.dumps([worked_out(scope, text, other) for scope in ends])
+                result = pickle.dumps([worked_out(scope, most, text, other) for scope in ends])
                 if result not in seen:
                     seen.add(result)
                     trial[:], effort = [text, other], effort - run

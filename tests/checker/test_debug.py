@@ -3,6 +3,7 @@
 import copy
 import importlib.util
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -151,6 +152,15 @@ def test_an_array_with_two_names_that_is_changed_in_place():
     verdict = small("slope = 1 - a**2", "slope = a\n    slope *= -a\n    slope += 1")
     assert verdict.mistakes == {"shared-array"} and len(verdict.lines) == 1
     assert verdict.lines[0] in ("slope = a", "slope *= -a")
+
+
+def test_no_change_is_let_grow_without_limit():
+    """One change to try is `dW = np.outer(dW, dz[i])`, which grows fourfold on every pass."""
+    tracemalloc.start()
+    small("dW = X.T @ dz / m", "dW = 0\n    for i in range(m):\n        dW = np.outer(X[i], dz[i])")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6
 
 
 def test_a_loop_that_stops_short_is_mentioned():
