@@ -417,5 +417,8 @@ def test_lines_say_which_of_two_faults_they_are_for():
 
 
 def test_a_right_gradient_s_lines_are_not_blamed_for_a_wrong_cost_or_penalty():
-    for mistake in "cost-sign", "bias-penalised-in-cost", "penalty-bias-ones":
+    for mistake in "cost-sign", "bias-penalised-in-cost":
         assert check("cost_and_gradient", FIRST[mistake]).lines == ()
+    verdict = check("cost_and_gradient", FIRST["penalty-bias-ones"])
+    assert verdict.lines == ("D1 += lam / m * R1", "D2 += lam / m * R2")
+    assert "`lam` comes in here:" in str(verdict) and "ook at" not in str(verdict)
