@@ -223,10 +223,8 @@ def ranked(given: Program, suspects: list[Suspect], clues: dict) -> tuple[list[L
     for line in dict.fromkeys(likely + renames):
         with suppress(Exception):  # not every function can be changed as it runs
             if change := repair(program, sites[line], fits, search=line in likely):
-                text, shared = (
-                    MENDED.format(change, line.number),
-                    change.copies and clues is not ERRORS,
-                )
+                text = MENDED.format(change, line.number)
+                shared = change.copies and clues is not ERRORS
                 mended = Finding(text + SHARED, "shared-array") if shared else Finding(text + CLUE)
                 return [*dict.fromkeys([line, *lines])], [mended]
     return lines, []
