@@ -121,7 +121,7 @@ def repair(program: Program, site: Site, fits: Callable[[], bool], search: bool)
     with opened(site.statement, namespace, work_out) as value:
         trial[:] = [ast.unparse(value)]
         if fits():  # as it stands, but for making a new array. This also fills `scopes`
-            return as_written(site, value, trial[0], trial[0])
+            return as_written(site, value, trial[0], trial[0], trial[0])
         ends, seen = scopes[:], set()
         near = [s for s, _ in ran if s.line.function == site.line.function]
         names = dict.fromkeys(name for s in near for name in s.reads + s.writes)
@@ -138,16 +138,23 @@ def repair(program: Program, site: Site, fits: Callable[[], bool], search: bool)
                     seen.add(result)
                     trial[:], effort = [text, other], effort - run
                     if fits():
-                        new = ast.unparse(parsed(new.replace("_other", f"({other})")))
-                        return as_written(site, value, old, new)
+                        new, text = (tidy(t.replace("_other", f"({other})")) for t in (new, text))
+                        return as_written(site, value, old, new, text)
     return None
 
 
-def as_written(site: Site, value: ast.expr, old: str, new: str) -> Change:
-    """Put a change in terms of the author's line, which `opened` may have spelt out."""
-    if site.statement.updates and isinstance(value, ast.BinOp) and old == ast.unparse(value):
+def as_written(site: Site, value: ast.expr, old: str, new: str, mended: str) -> Change:
+    """Put a change so that it can be typed as it stands. `mended` is the whole new expression."""
+    whole = ast.unparse(value)
+    if whole.count(old) > 1 or whole.replace(old, new) != mended:  # it needs brackets, say
+        old, new = whole, mended
+    if site.statement.updates and isinstance(value, ast.BinOp) and old == whole:
         return Change(site.line.text, f"{ast.unparse(value.left)} = {new}", old == new)
     return Change(old, f"np.copy({old})" if old == new else new, old == new)
+
+
+def tidy(text: str) -> str:
+    return ast.unparse(parsed(text))
 
 
 def parsed(text: str) -> ast.expr:

@@ -1,7 +1,9 @@
 """What nn.debug says, and what it leaves alone."""
 
 import copy
+import ast
 import importlib.util
+import re
 import sys
 import tracemalloc
 
@@ -142,6 +144,26 @@ def small(old, new):
 def test_a_change_that_fits_only_because_lam_is_one_over_m_is_not_shown():
     said = words(small('p["W"] / m', 'p["W"]'))
     assert "/ m` in place of" in said and "it may fit by chance" in said
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("1 - a**2", "a * (1 - a)"),
+        ("1 - a**2", "1 - a * 1"),
+        ("1 - a**2", "a**2"),
+        ("X.T @ dz / m", "X.T @ dz"),
+        ("dW +=", "dW -="),
+        ("dW += lam *", "dW += 2 * lam *"),
+    ],
+)
+def test_a_change_works_when_it_is_typed_as_shown(slip):
+    source = ast.unparse(ast.parse(SMALL.replace(*slip)))  # spaced as a verdict spaces it
+    (said,) = [f.text for f in small(SMALL, source).findings if " in place of " in f.text]
+    new, old, number = re.match(r"With `(.+)` in place of `(.+)` on line (\d+)", said).groups()
+    line = source.split("\n")[int(number) - 1]
+    assert line.count(old) == 1
+    assert small(SMALL, source.replace(line, line.replace(old, new)))
 
 
 def test_a_change_quotes_the_line_as_it_was_written():
