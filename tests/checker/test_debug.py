@@ -1,7 +1,7 @@
 """What nn.debug says, and what it leaves alone."""
 
-import copy
 import ast
+import copy
 import importlib.util
 import re
 import sys
