@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
-  - ipywidgets>=8.1.2
+  - ipywidgets>=8.1.5
   - jupyterlab>=4.2
   - matplotlib-base>=3.10.7  # matplotlib itself would bring Qt
   - numpy>=2.0
