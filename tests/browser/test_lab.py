@@ -89,7 +89,8 @@ def test_a_lesson_has_its_pictures_and_their_alt_text_today_and_tomorrow(tmp_pat
         pictures = page.locator(".jp-OutputArea img[alt]")
         expect(pictures).to_have_count(len(labels))
         assert pictures.evaluate_all("all => Promise.all(all.map(img => img.decode()))")
-        names = [name for role, name in heard(page, ".jp-OutputArea") if role == "image"]
+        spoken = heard(page, ".jp-OutputArea-output")  # beside it are JupyterLab's own icons
+        names = [name for role, name in spoken if role == "image"]
         assert all(name.startswith(label) for name, label in zip(names, labels, strict=True))
 
     with browser([lesson], home=tmp_path) as page:
